@@ -1,0 +1,53 @@
+"""Where the gradient of a least-squares loss comes from, and what descent does with it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gdlab import mse, sse
+from gdlab.arrays import design_matrix
+from gdlab.data import datasets
+from gdlab.descent import Run, descend
+from gdlab.function import Function
+from gdlab.problems import LeastSquares
+from gdlab.words import source
+
+if TYPE_CHECKING:
+    from gdlab.data.loading import load
+    from gdlab.exercises import Exercise, Question, check
+    from gdlab.figures.explorer import explore
+
+__all__ = [
+    "Exercise",
+    "Function",
+    "LeastSquares",
+    "Question",
+    "Run",
+    "check",
+    "datasets",
+    "descend",
+    "design_matrix",
+    "explore",
+    "load",
+    "mse",
+    "source",
+    "sse",
+]
+
+# Imported on first use, so that the maths loads numpy and nothing heavier.
+_HOMES = {
+    "Exercise": "exercises",
+    "Question": "exercises",
+    "check": "exercises",
+    "explore": "figures.explorer",
+    "load": "data.loading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gdlab' has no attribute {name!r}")
+    return getattr(import_module(f"gdlab.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

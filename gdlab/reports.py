@@ -1,0 +1,114 @@
+"""What a problem and a run say about themselves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gdlab.function import Function
+from gdlab.words import count, number, point
+
+if TYPE_CHECKING:
+    from gdlab.descent import Run
+    from gdlab.problems import LeastSquares
+
+LOSS_NAMES = {"mse": "MSE", "half_mse": "half the MSE", "half_sse": "E, half the summed squares"}
+
+
+def of_problem(problem: LeastSquares) -> list[str]:
+    return [
+        f"Predict {problem.target} from {', '.join(problem.features)}. "
+        f"{count(len(problem.y), 'row')}; the loss is {LOSS_NAMES[problem.convention]}.",
+        *problem.notes,
+        f"The best fit is θ = {point(_tidy(problem, problem.optimum))}. "
+        f"Descent converges for η below {number(problem.eta_max, 3)}; "
+        f"the condition number is {number(problem.condition, 3)}.",
+        *_dependence(problem),
+    ]
+
+
+def _tidy(problem: LeastSquares, theta: np.ndarray) -> np.ndarray:
+    """θ without the rounding error that would show a true 0 as 3e-16."""
+    effect = np.abs(theta * problem.X[np.abs(problem.X).argmax(axis=0), range(problem.size)])
+    return np.where(effect < 1e-13 * effect.max(), 0, theta)
+
+
+def _dependence(problem: LeastSquares) -> list[str]:
+    if problem.rank == problem.size:
+        return []
+    involved = np.abs(problem.flat_directions[int(problem.intercept) :]).max(axis=1) > 1e-14
+    names = [name for name, used in zip(problem.features, involved, strict=True) if used]
+    if len(problem.y) < problem.size:
+        cause = f"There are fewer rows ({len(problem.y)}) than parameters ({problem.size})"
+    elif len(names) == 1:
+        cause = f"The column {names[0]} is constant"
+    else:
+        cause = f"The columns {', '.join(names)} are dependent (duplicates, constants or sums)"
+    return [f"{cause}, so many θ fit equally well. Which one descent reaches depends on the start."]
+
+
+def of_run(run: Run) -> list[str]:
+    method, problem = run.method, run.method.problem
+    how = f"{count(run.steps, 'step')} with η = {number(run.eta, 3)}"
+    how += " (a safe rate, chosen for you)" * run.eta_was_chosen
+    how += f", {method.optimizer}" * (method.optimizer != "gd")
+    how += f", batches of {method.batch_size}" * method.noisy
+    opening = f"{run.status.capitalize()} after {how}."
+    if run.status == "diverged":
+        return [opening, why_it_diverged(run)]
+    if isinstance(problem, Function):
+        flat = (
+            "The slope there is zero: a minimum (perhaps only a local one), a maximum or a saddle."
+        )
+        where = f"At {point(run.theta.round(12))}, f = {number(run.losses[-1], 6)}."
+        return [
+            opening,
+            where,
+            flat if run.status == "converged" else "The slope there is not zero.",
+        ]
+    loss = run.losses[-1] * (run.losses[-1] > 1e-24 * run.losses[0])
+    lines = [
+        opening,
+        f"θ = {point(_tidy(problem, run.theta), 5)}, where the loss is {number(loss, 5)}.",
+    ]
+    if not np.array_equal(problem.to_original, np.eye(problem.size)):
+        lines.append(f"In the data's original units that is {point(run.coefficients, 5)}.")
+    if run.status == "unfinished":
+        nearest = _tidy(problem, run.theta - problem.offset(run.theta))
+        lines.append(f"The optimum is {point(nearest, 5)}. {_what_remains(run, problem)}")
+    return lines + _dependence(problem)
+
+
+def why_it_diverged(run: Run) -> str:
+    limit, problem = run.method.limit, run.method.problem
+    if limit:
+        times = run.eta / limit
+        ratio = f"{number(times, 3)} times" if times >= 1.01 else "just above"
+        return (
+            f"η = {number(run.eta, 3)} is {ratio} the limit {number(limit, 2 if times > 2 else 4)}, "
+            "so each step overshoots by more than the last. Use a smaller η, or none for a safe one."
+        )
+    if not isinstance(problem, Function):
+        return "The steps keep growing. Use a smaller η or a larger batch."
+    if run.cut_short and abs(run.losses[-1]) < 1e15 * (1 + abs(run.losses[0])):
+        return (
+            f"The step from {point(run.theta, 4)} leaves the domain of f: there, f or its gradient "
+            "is not a finite number. The path ends. Try a smaller η or another start."
+        )
+    if run.losses[-1] < run.losses[0]:
+        return "f keeps falling as the path runs away: there is no minimum in this direction."
+    return "Each step overshoots by more than the last. Use a smaller η."
+
+
+def _what_remains(run: Run, problem: LeastSquares) -> str:
+    if run.method.noisy:
+        return "Mini-batches keep jittering around it: a smaller η or a larger batch gets closer."
+    cure = " Standardising is the cure: descend on problem.standardized()."
+    cure *= problem.condition > 100 and problem.standardized().condition < problem.condition / 10
+    if run.method.optimizer != "gd":
+        return "It needs more steps or another η." + cure
+    if run.eta >= problem.eta_max * (1 - 1e-12):
+        return "η is exactly at the limit, so the path bounces for ever."
+    more = problem.steps_needed(run.eta, run.theta)
+    return f"It would need about {count(float(f'{more:.2g}'), 'more step')}.{cure}"
