@@ -44,6 +44,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "figures":
+        return import_module("gdlab.figures")
     if name not in _HOMES:
         raise AttributeError(f"module 'gdlab' has no attribute {name!r}")
     return getattr(import_module(f"gdlab.{_HOMES[name]}"), name)

@@ -14,14 +14,14 @@ Result = TypeVar("Result")
 
 
 def numbers(values: ArrayLike, name: str) -> Array:
-    """A finite float copy of `values`. Dates become seconds since 1970."""
+    """`values` as finite floats, perhaps without a copy. Dates become seconds since 1970."""
     try:
         array = np.asanyarray(values)
         if array.dtype.kind == "M":
             array = (array - np.datetime64(0, "s")) / np.timedelta64(1, "s")
         if array.dtype.kind in "cm":
             raise TypeError(f"it holds {array.dtype.name} values")
-        array = np.asarray(np.ma.filled(array.astype(float), np.nan))
+        array = np.asarray(np.ma.filled(array.astype(float, copy=False), np.nan))
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be real numbers in rows of one length: {error}") from None
     if array.size == 0:

@@ -91,6 +91,12 @@ class Method:
             return None
         return self.problem.eta_max * (1 + self.beta * (self.optimizer == "momentum"))
 
+    def first_point(self, start: ArrayLike | None) -> Vector:
+        first = self.problem.parameters(start, "start")
+        if np.isnan(self.sweep([1], first, 0)[1]).any():
+            raise ValueError("start is so far out that the loss overflows. Start nearer to 0.")
+        return first
+
     def safe_eta(self, start: Vector) -> float:
         problem = self.problem
         if self.optimizer == "adam":  # Adam moves about η a step, whatever the slope
@@ -164,6 +170,12 @@ class Run(Sentences):
         return self.method.problem.to_original @ self.theta
 
     @property
+    def left_domain(self) -> bool:
+        """Whether a Function's path ended for want of a value, not by growing too large."""
+        modest = abs(self.losses[-1]) < 1e15 * (1 + abs(self.losses[0]))
+        return self.cut_short and modest and isinstance(self.method.problem, Function)
+
+    @property
     def status(self) -> str:
         """One of "converged" (at the optimum), "unfinished" or "diverged"."""
         problem, limit = self.method.problem, self.method.limit
@@ -175,7 +187,10 @@ class Run(Sentences):
             return "diverged" if self.eta > limit * (1 + 1e-12) else "unfinished"
         if isinstance(problem, Function):
             distance = np.abs(self.theta - self.path[0]) / np.diff(problem.bounds)[:, 0]
-            return "diverged" if distance.max() > 100 else "unfinished"
+            rising = (
+                self.steps > 1 and (np.diff(self.losses[-10:]) > 1e-6 * abs(self.losses[-1])).all()
+            )
+            return "diverged" if rising or distance.max() > 100 else "unfinished"
         ordinary = max(self.losses[0], problem.loss(np.zeros(problem.size)))
         blown_up = self.method.optimizer != "adam" and self.losses[-1] > 1e4 * ordinary
         return "diverged" if blown_up else "unfinished"
@@ -200,7 +215,7 @@ def descend(
     With no `steps` it stops at the optimum, or after about a second's worth of steps.
     """
     method = Method(problem, optimizer, batch_size, seed, beta)
-    first = problem.parameters(start, "start")
+    first = method.first_point(start)
     rate = method.safe_eta(first) if eta is None else learning_rate(eta)
     cap = 10_000 if isinstance(problem, Function) or method.noisy else 100_000
     wanted = 1 + (cap if steps is None else whole_number(steps, "steps", 0, MOST_STEPS))
@@ -210,8 +225,6 @@ def descend(
         points = min(wanted - taken, 4096, 4096 if steps else 64 + taken)
         (path,), (loss,) = method.record(walk, points)
         alive = int(np.isfinite(loss).sum())
-        if not taken and not alive:
-            raise ValueError("start is so far out that the loss overflows. Start nearer to 0.")
         arrivals = np.flatnonzero(problem.arrived(path[:alive])) if steps is None and alive else []
         if len(arrivals):
             alive = points = arrivals[0] + 1

@@ -37,12 +37,11 @@ class LeastSquares(Sentences):
     ) -> None:
         columns = matrix(x, "x")
         m, n = columns.shape
-        self.y = vector(y, "y", m, "row of x")
-        self.X = np.ones((m, n + intercept), order="F")
-        self.X[:, int(intercept) :] = columns
-        self.X.flags.writeable = self.y.flags.writeable = False
-        if max(np.abs(columns).max(), np.abs(self.y).max()) > LARGEST:
-            raise ValueError(f"The data has values beyond {LARGEST:g}. Use larger units.")
+        table = np.empty((m, intercept + n + 1), order="F")
+        table[:, 0], table[:, int(intercept) : -1] = 1, columns
+        table[:, -1] = vector(y, "y", m, "row of x")
+        table.flags.writeable = False
+        self.X, self.y = table[:, :-1], table[:, -1]
         times_mse = {"mse": 1, "half_mse": 1 / 2, "half_sse": m / 2}  # C1
         if loss not in times_mse:
             raise ValueError(f'loss must be "mse", "half_mse" or "half_sse", not {loss!r}.')
@@ -53,18 +52,17 @@ class LeastSquares(Sentences):
             raise ValueError(f"features has {len(self.features)} names, but x has {n} columns.")
         self.target = target or _names(y, 1, "y")[0]
         self.to_original = np.eye(self.size)
-        self._factorise()
+        self._factorise(table)
 
-    def _factorise(self) -> None:
+    def _factorise(self, table: Matrix) -> None:
         """Shrink the data to a few rows with the same loss, and solve on those."""
         m, p = self.X.shape
-        table = np.empty((m, p + 1), order="F")
-        table[:, :p], table[:, p] = self.X, self.y
         # Measuring from the first row keeps the digits of columns such as timestamps.
         origin = np.r_[0, table[0, 1:]] if self.intercept else np.zeros(p + 1)
-        table -= origin
-        near = np.linalg.qr(table, mode="r")
+        near = _triangle(table, origin)
         R = near + np.outer(near[:, 0], origin)
+        if not np.abs(R).max() < LARGEST:
+            raise ValueError(f"The data has values near or beyond {LARGEST:g}. Use larger units.")
         few = R * np.sqrt(self.times_mse * len(R) / m)
         self._X, self._y = few[:, :p].copy(), few[:, p:].copy()
 
@@ -169,6 +167,14 @@ class LeastSquares(Sentences):
 
     def sentences(self) -> list[str]:
         return reports.of_problem(self)
+
+
+def _triangle(table: Matrix, origin: Vector) -> Matrix:
+    """R from the QR factorisation of table − origin, in blocks that fit the processor's cache."""
+    rows = max(4096, 20 * table.shape[1])
+    blocks = (table[first : first + rows] - origin for first in range(0, len(table), rows))
+    triangles = [np.linalg.qr(block, mode="r") for block in blocks]
+    return triangles[0] if len(triangles) == 1 else np.linalg.qr(np.vstack(triangles), mode="r")
 
 
 def _names(data: object, how_many: int, letter: str) -> list[str]:

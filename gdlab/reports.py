@@ -91,7 +91,7 @@ def why_it_diverged(run: Run) -> str:
         )
     if not isinstance(problem, Function):
         return "The steps keep growing. Use a smaller η or a larger batch."
-    if run.cut_short and abs(run.losses[-1]) < 1e15 * (1 + abs(run.losses[0])):
+    if run.left_domain:
         return (
             f"The step from {point(run.theta, 4)} leaves the domain of f: there, f or its gradient "
             "is not a finite number. The path ends. Try a smaller η or another start."

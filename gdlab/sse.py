@@ -29,7 +29,7 @@ def outer_derivative(y: Vector, y_bar: Vector) -> Vector:
 @checked
 def inner_derivative(x: Vector) -> Vector:
     """B8: ∂/∂w wᵀx = x."""
-    return x
+    return x.copy()
 
 
 @checked

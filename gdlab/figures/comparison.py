@@ -1,0 +1,33 @@
+"""A student's path beside the right one."""
+
+import numpy as np
+
+from gdlab.arrays import Matrix
+from gdlab.figures import packing, panels, still
+from gdlab.figures.scene import Scene
+from gdlab.figures.style import MODEL, OPTIMUM, PICKED, house_style
+from gdlab.problems import LeastSquares
+
+
+def compare_paths(problem: LeastSquares, right: Matrix, yours: Matrix) -> bytes:
+    """A PNG. Both paths leave the same start; `yours` may run off to huge values or NaN."""
+    with house_style():
+        scene = Scene("Two paths over the same contours.", [1, 1], 3.2)
+        sides = zip(
+            scene.panels,
+            [yours, right],
+            ["your path", "the right path"],
+            [PICKED, MODEL],
+            strict=True,
+        )
+        for axes, path, title, color in sides:
+            panels.contour_panel(axes, problem, panels.window(problem, right[0]))
+            axes.set_title(title)
+            panels.key(axes, {"○ optimum": OPTIMUM})
+            panels.optimum_mark(scene, axes, *problem.optimum)
+            x, y = np.where(np.abs(path) < 1e9, path, np.nan).T
+            scene.line(axes, x, y, color=color)
+            scene.dots(axes, x, y, 3, color=color)
+            scene.text(axes, x[0], y[0], "start  ", align="right", bold=True)
+    packing.backdrop(scene)
+    return still.picture(scene, {}, dpi=70)

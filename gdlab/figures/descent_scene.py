@@ -1,0 +1,104 @@
+"""The explorer's picture: the data, the landscape and the loss, for one descent."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from gdlab.arrays import Matrix, Vector
+from gdlab.descent import Method, Problem
+from gdlab.figures import panels, rates
+from gdlab.figures.scene import Scene
+from gdlab.figures.style import FAINT, GRADIENT, OPTIMUM
+from gdlab.figures.values import Control, over
+from gdlab.problems import LeastSquares
+
+
+def backdrop(problem: Problem, limits: Matrix, pair: Sequence[int], steps: int) -> Scene:
+    has_data, name = isinstance(problem, LeastSquares), panels.loss_name(problem)
+    description = (
+        f"Gradient descent: {'the fit to the data, ' * has_data}the path over the "
+        f"{'curve' if problem.size == 1 else 'contours'} of {name}, and {name} at each step."
+    )
+    scene = Scene(description, [1, 1.4, 0.75] if has_data else [1.5, 1], 3.7)
+    landscape, history = scene.panels[-2:]
+    places = limits[:, 0] + np.random.default_rng(0).random((500, problem.size)) * np.diff(limits).T
+    heights = problem.losses(places)
+    low, high = np.nanmin(heights[np.isfinite(heights)]), np.nanquantile(heights, 0.98)
+    if isinstance(problem, LeastSquares):
+        low = problem.loss(problem.optimum)
+        panels.data_panel(scene.panels[0], problem)
+        history.axhline(low, color=OPTIMUM, linestyle="--", linewidth=1.2)
+    panels.loss_panel(history, steps, low, high, name, log=has_data)
+    if problem.size == 1:
+        x = np.linspace(limits[0, 0], limits[0, 1], 300)
+        landscape.plot(x, problem.losses(x[:, None]), color=FAINT, linewidth=2.5)
+        landscape.set(xlim=limits[0], ylim=panels.padded(np.array([low, high]), 0.3))
+        panels.label(landscape, f"the curve of {name}", panels.parameter_labels(problem)[0], name)
+    else:
+        panels.contour_panel(landscape, problem, limits, pair)
+    panels.key(landscape, ({"○ optimum": OPTIMUM} if has_data else {}) | {"→ next step": GRADIENT})
+    return scene
+
+
+def add_descent(
+    scene: Scene, method: Method, etas: Vector, start: Vector, pair: Sequence[int]
+) -> None:
+    """The marks for `etas`: every stop of the η slider, or just one while the start is dragged."""
+    problem, landscape, history = method.problem, *scene.panels[-2:]
+    eta, step = scene.controls["eta"], scene.controls["step"]
+    paths, losses = method.sweep(etas, start, len(step.values))
+    now, after = paths[:, :-1], paths[:, 1:]
+    theta = [over(now[..., j], eta, step) for j in range(problem.size)]
+    loss = over(losses[:, :-1], eta, step)
+    if isinstance(problem, LeastSquares):
+        panels.fit_marks(scene, scene.panels[0], problem, theta)
+        best = start - problem.offset(start)
+        place = best[list(pair)] if problem.size > 1 else (best[0], problem.loss(best))
+        panels.optimum_mark(scene, landscape, *place)
+
+    if problem.size == 1:
+        panels.path_marks(scene, landscape, now[..., 0], losses[:, :-1], [eta, step])
+        slope = over(panels.gradients_at(problem, now)[..., 0], eta, step)
+        run = np.ptp(landscape.get_xlim()) * np.array([-0.15, 0.15])
+        scene.line(
+            landscape,
+            theta[0] + run,
+            loss + slope * run,
+            color=GRADIENT,
+            dashed=True,
+            name="tangent",
+        )
+        ends = [theta[0], loss, over(after[..., 0], eta, step), loss]
+    else:
+        panels.path_marks(scene, landscape, now[..., pair[0]], now[..., pair[1]], [eta, step])
+        ends = [theta[j] for j in pair] + [over(after[..., j], eta, step) for j in pair]
+    scene.arrows(landscape, *ends, color=GRADIENT, width=2.6, name="next step")
+    panels.path_marks(scene, history, step.values[None], losses[:, :-1], [eta, step], name="loss")
+
+    scene.readout("{}", over(rates.regimes(method, etas, paths, losses), eta))
+    names = panels.parameter_names(problem)
+    for j in range(problem.size) if problem.size <= 4 else pair:
+        scene.readout("{} = {:.4g}", names[j], theta[j])
+    scene.readout("{} = {:.4g}", panels.loss_name(problem), loss)
+    if problem.size == 1:
+        scene.readout("slope = {:.3g}", slope)
+    if problem.size > 2:
+        scene.readout(
+            "The contours hold the other parameters at the optimum; the path is a projection."
+        )
+
+
+def pairs(problem: Problem) -> list[tuple[int, ...]]:
+    """The pairs that the menu offers: all of them, or with many parameters, neighbours."""
+    if problem.size <= 15:
+        return list(combinations(range(problem.size), 2)) or [(0,)]
+    return [(j, j + 1) for j in range(problem.size - 1)]
+
+
+def pair_menu(scene: Scene, problem: Problem, offered: list[tuple[int, ...]], at: int) -> Control:
+    labels = panels.parameter_labels(problem)
+    captions = [f"{labels[i]}  |  {labels[j]}" for i, j in offered]
+    return scene.slider(
+        "pair", "contours of", range(len(offered)), at, kind="menu", captions=captions
+    )

@@ -1,0 +1,114 @@
+"""C1 to C3: one path under two losses, and why η has a limit."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdlab.descent import Method
+from gdlab.figures import panels, rates
+from gdlab.figures.scene import Scene
+from gdlab.figures.style import INK, MODEL, PICKED
+from gdlab.figures.values import over
+from gdlab.figures.view import live
+from gdlab.problems import LeastSquares
+
+STEPS = 25
+
+
+@live
+def same_path(problem: LeastSquares, start: ArrayLike | None = None) -> Scene:
+    """Descent on the MSE and on E, with E's rate converted or not."""
+    panels.require_two_parameters(problem)
+    x, y, m = problem.X[:, 1], problem.y, len(problem.y)
+    on_mse, on_e = Method(LeastSquares(x, y)), Method(LeastSquares(x, y, loss="half_sse"))
+    first = on_mse.first_point(start)
+    scene = Scene("The paths of descent on the MSE and on E over the same contours.", [1.2, 1], 3.8)
+    contours, history = scene.panels
+    etas = rates.stops(on_mse, first)
+    eta = scene.slider("eta", "η for the MSE", etas, on_mse.safe_eta(first))
+    convert = scene.choice("convert", "η for E", ["the same number", "times 2/m"])
+    step = scene.slider("step", "step", range(STEPS + 1), STEPS, kind="play")
+    e_rates = np.array([etas, 2 / m * etas])
+    mse_paths, mse_losses = on_mse.sweep(etas, first, STEPS)
+    e_paths, e_losses = (
+        a.reshape(2, len(etas), *a.shape[1:]) for a in on_e.sweep(e_rates.ravel(), first, STEPS)
+    )
+
+    panels.contour_panel(contours, on_mse.problem, panels.window(on_mse.problem, first))
+    contours.set_title("contours of both losses")
+    panels.optimum_mark(scene, contours, *problem.optimum)
+    panels.loss_panel(
+        history, STEPS, on_mse.problem.loss(problem.optimum), 3 * e_losses[0, 0, 0], "loss"
+    )
+    panels.key(history, {"descent on the MSE": MODEL, "descent on E": INK})
+    steps = step.values[None]
+    panels.path_marks(
+        scene, contours, mse_paths[..., 0], mse_paths[..., 1], [eta, step], name="MSE"
+    )
+    panels.path_marks(scene, history, steps, mse_losses, [eta, step])
+    for axes, xs, ys in [
+        (contours, e_paths[..., 0], e_paths[..., 1]),
+        (history, steps[None], e_losses),
+    ]:
+        path = over(xs, convert, eta), over(ys, convert, eta)
+        scene.line(axes, *path, upto=step, color=INK, width=1.3, dashed=True, name="E")
+        scene.dots(axes, *path, 4.5, upto=step, color=INK, width=1, hollow=True)
+    gaps = np.linalg.norm(e_paths - mse_paths, axis=-1)
+    gaps[gaps < 1e-9 * np.linalg.norm(mse_paths, axis=-1)] = 0
+    scene.readout(
+        "widest gap between the paths: {}",
+        over(np.maximum.accumulate(gaps, -1), convert, eta, step),
+    )
+    scene.readout("η for E = {}", over(e_rates, convert, eta))
+    return scene
+
+
+@live
+def directions(problem: LeastSquares, start: ArrayLike | None = None) -> Scene:
+    """The offset along each eigenvector shrinks by its own factor; and the steps that this takes."""
+    panels.require_two_parameters(problem)
+    if problem.rank < 2:
+        raise ValueError("The feature is constant, so the loss has only one curved direction.")
+    method = Method(problem)
+    first = method.first_point(start)
+    description = (
+        "A path, its offset along each axis of the valley, and the steps needed at each η."
+    )
+    scene = Scene(description, [1.35, 1, 0.9], 3.6)
+    contours, history, cost = scene.panels
+    etas = rates.stops(method, first)
+    eta = rates.slider(scene, method, etas, problem.eta_safe / 2)
+    step = scene.slider("step", "step", range(STEPS + 1), STEPS, kind="play")
+    paths, losses = method.sweep(etas, first, STEPS)
+    # Each axis points towards the start, so that both offsets begin above zero.
+    vectors = problem.eigenvectors * np.copysign(1, problem.offset(first) @ problem.eigenvectors)
+    offsets = problem.offset(paths) @ vectors
+
+    limits = panels.window(problem, first)
+    panels.contour_panel(contours, problem, limits)
+    panels.optimum_mark(scene, contours, *problem.optimum)
+    history.axhline(0, color=INK, linewidth=0.8)
+    farthest = offsets[0, 0].max() or 1
+    panels.loss_panel(history, STEPS, -farthest, 1.3 * farthest, "offset", log=False)
+    history.set_title("offset along each axis")
+    panels.key(history, {"steep axis": PICKED, "shallow axis": INK})
+    scene.readout("{}", over(rates.regimes(method, etas, paths, losses), eta))
+    for k, (name, color) in enumerate([("steep", PICKED), ("shallow", INK)]):
+        ends = problem.optimum + np.outer([-1, 1], vectors[:, k]) * np.ptp(limits)
+        contours.plot(*ends.T, color=color, linestyle="--", linewidth=1.6)
+        panels.path_marks(
+            scene, history, step.values[None], offsets[..., k], [eta, step], color, name
+        )
+        scene.readout("{}: × {:.2f} a step", name, over(1 - etas * problem.eigenvalues[k], eta))
+    panels.path_marks(scene, contours, paths[..., 0], paths[..., 1], [eta, step])
+
+    needed = np.array([problem.steps_needed(rate, first) for rate in etas])
+    fewest = max(needed.min(), 1)
+    cost.plot(etas, needed, color=MODEL)
+    cost.axvline(problem.eta_max, color=INK, linestyle=":")
+    cost.set(yscale="log", xlim=(0, etas[-1]), ylim=(fewest / 2, 400 * fewest))
+    panels.label(cost, "steps to converge", "η (dotted: the limit)", "steps (log scale)")
+    scene.dots(cost, eta.value, over(needed, eta), 6, name="cost")
+    scene.readout(
+        "steps needed: {}", over([f"{n:,.0f}" if n < np.inf else "never" for n in needed], eta)
+    )
+    return scene

@@ -1,0 +1,130 @@
+"""Move θ by hand: the loss as a surface, and its gradient as a sum of samples."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from gdlab import mse
+from gdlab.arrays import Array
+from gdlab.figures import panels
+from gdlab.figures.scene import Numbers, Scene
+from gdlab.figures.style import (
+    FAINT,
+    GRADIENT,
+    INK,
+    MODEL,
+    OPTIMUM,
+    RESIDUAL,
+    superscript,
+    theta_name,
+)
+from gdlab.figures.values import Control, Value, as_value, over
+from gdlab.figures.view import live
+from gdlab.problems import LeastSquares
+
+
+def _line_and_point(
+    scene: Scene, data: Axes, contours: Axes, problem: LeastSquares, theta: ArrayLike
+) -> tuple[Control, Control, Array]:
+    x, y, places = panels.movable_point(scene, contours, problem, theta, "drag me")
+    panels.data_panel(data, problem)
+    panels.fit_marks(scene, data, problem, [x.value, y.value])
+    return x, y, places
+
+
+@live
+def fit_by_hand(problem: LeastSquares, theta: ArrayLike) -> Scene:
+    """One θ, three ways: a line through the data, a point on the contours, a point on the surface."""
+    scene = Scene(
+        "A line through the data, and its θ on the loss's contours and surface.", [0.7, 1.1, 1.2]
+    )
+    data, contours, space = scene.panels
+    degrees = np.arange(0, 360, 5)
+    turn = scene.slider(
+        "turn", "turn the surface", degrees, 40, captions=[f"{d}°" for d in degrees]
+    )
+    x, y, places = _line_and_point(scene, data, contours, problem, theta)
+    heights, name = problem.losses(places), panels.loss_name(problem)
+    cos, sin = over(np.cos(np.radians(degrees)), turn), over(np.sin(np.radians(degrees)), turn)
+
+    def seen(theta0: Numbers, theta1: Numbers, loss: Numbers) -> tuple[Value, Value]:
+        u = (as_value(theta0) - x.values.mean()) * (2 / np.ptp(x.values))
+        v = (as_value(theta1) - y.values.mean()) * (2 / np.ptp(y.values))
+        return u * cos - v * sin, 0.4 * (u * sin + v * cos) + as_value(loss) * (1.7 / heights.max())
+
+    space.set(xlim=(-1.65, 1.65), ylim=(-0.75, 2.3), title=f"{name} as a height")
+    space.set_axis_off()
+    corners = places[[0, -1, -1, 0, 0], [0, 0, -1, -1, 0]]
+    scene.line(space, *seen(*corners.T, 0), color=INK, width=1)
+    for end, words in [(corners[1], "θ₀"), (corners[3], "θ₁")]:
+        scene.arrows(space, *seen(*corners[0], 0), *seen(*end, 0), color=INK, width=1.6)
+        scene.text(space, *seen(*(1.1 * end - 0.1 * corners[0]), 0), words, bold=True)
+    surface = np.dstack([places, heights])
+    for sheet in (surface, surface.transpose(1, 0, 2)):
+        wires = sheet[np.linspace(0, len(sheet) - 1, 13).round().astype(int)]
+        apart = np.pad(wires, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
+        scene.line(space, *seen(*apart.reshape(-1, 3).T), color=FAINT, width=0.8)
+    loss = over(heights, x, y)
+    lowest = seen(*problem.optimum, problem.loss(problem.optimum))
+    scene.dots(space, *lowest, 7.5, hollow=True, color=OPTIMUM)
+    scene.segments(space, *seen(x.value, y.value, 0), *seen(x.value, y.value, loss), color=MODEL)
+    scene.dots(space, *seen(x.value, y.value, loss), 6, name="on the surface")
+    scene.readout("{} = {:.4g}", name, loss)
+    scene.readout("θ₀ = {:.3g}", x.value)
+    scene.readout("θ₁ = {:.3g}", y.value)
+    return scene
+
+
+@live
+def sample_arrows(problem: LeastSquares, theta: ArrayLike) -> Scene:
+    """A4.3: the arrows αᵢx⁽ⁱ⁾, head to tail, reach the gradient of the MSE."""
+    panels.require_two_parameters(problem, most_rows=6)
+    scene = Scene(
+        "Each sample's arrow, added head to tail, ends where the gradient ends.",
+        [0.6, 1, 1.25],
+        3.7,
+    )
+    data, contours, plane = scene.panels
+    x, y, places = _line_and_point(scene, data, contours, problem, theta)
+    alphas = np.apply_along_axis(lambda at: mse.alphas(problem.X, problem.y, at), -1, places)
+    heads = np.cumsum(np.insert(alphas[..., None] * problem.X, 0, 0, axis=2), axis=2)
+
+    # The view follows the arrows and backs away from long ones; the grid shows its scale.
+    low, high = heads.min(axis=2), heads.max(axis=2)
+    zooms = 1.5 / np.maximum((high - low).max(axis=-1), 5)
+    zoom = over(zooms, x, y)
+    origin = [over(-zooms * (low + high)[..., j] / 2, x, y) for j in (0, 1)]
+    plane.set(xlim=(-1, 1), ylim=(-1, 1), aspect="equal", xticks=[], yticks=[])
+    plane.set(
+        title="the samples' arrows", xlabel="component 0 (a square is 1 wide)", ylabel="component 1"
+    )
+    lines = np.arange(-40, 41)
+    faint = {"color": FAINT, "width": 0.5, "opacity": 0.6}
+    scene.segments(plane, origin[0] + zoom * lines, -1, origin[0] + zoom * lines, 1, **faint)
+    scene.segments(plane, -1, origin[1] + zoom * lines, 1, origin[1] + zoom * lines, **faint)
+
+    def head(i: int) -> list[Value]:
+        return [origin[j] + zoom * over(heads[:, :, i, j], x, y) for j in (0, 1)]
+
+    m = len(problem.y)
+    for i in range(m):
+        scene.arrows(
+            plane, *head(i), *head(i + 1), color=RESIDUAL, width=2.6, name=f"sample {i + 1}"
+        )
+    scene.arrows(plane, *head(0), *head(m), color=GRADIENT, width=3.2, name="gradient")
+    scene.dots(plane, *origin, 3.5, color=INK)
+    for i in range(m):
+        middle = [(tail + tip) * 0.5 for tail, tip in zip(head(i), head(i + 1), strict=True)]
+        scene.text(
+            plane,
+            middle[0],
+            middle[1] + 0.09,
+            theta_name(i + 1, "α") + "x" + superscript(i + 1),
+            bold=True,
+        )
+    panels.key(plane, {"∇MSE": GRADIENT})
+    scene.readout("∇MSE = ({:.2f}, {:.2f})", *(over(heads[:, :, m, j], x, y) for j in (0, 1)))
+    scene.readout("θ = ({:.3g}, {:.3g})", x.value, y.value)
+    for i in range(m):
+        scene.readout("{} = {:.2f}", theta_name(i + 1, "α"), over(alphas[..., i], x, y))
+    return scene

@@ -1,0 +1,258 @@
+"""Panels that several figures share: the data, the contours, the loss against the step."""
+
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from numpy.typing import ArrayLike
+
+from gdlab.arrays import Array, Matrix, Vector
+from gdlab.descent import Problem
+from gdlab.figures.scene import Scene
+from gdlab.figures.style import FAINT, MODEL, OPTIMUM, PAPER, RESIDUAL, figure_number, theta_name
+from gdlab.figures.values import Control, Value, over
+from gdlab.function import Function
+from gdlab.problems import LeastSquares
+
+MOST_POINTS = 400
+CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 91)).view(float).reshape(-1, 2)
+
+
+def label(axes: Axes, title: str, x: str, y: str) -> None:
+    axes.set(title=title, xlabel=_fitted(x), ylabel=_fitted(y))
+    for axis in (axes.xaxis, axes.yaxis):
+        if axis.get_scale() == "log":
+            axis.set_major_locator(LogLocator(numticks=6))
+            axis.set_major_formatter(FuncFormatter(lambda value, _: figure_number(value, ".3g")))
+            axis.set_minor_formatter(NullFormatter())
+        else:
+            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.xaxis.labelpad += 14 * _has_offset_text(axes)
+
+
+def _fitted(name: str) -> str:
+    return "\n".join(textwrap.wrap(name, 28, max_lines=2, placeholder="…"))
+
+
+def _has_offset_text(axes: Axes) -> bool:
+    """Whether a factor such as 1e9 is written where the x label would go."""
+    formatter = axes.xaxis.get_major_formatter()
+    formatter.set_locs(axes.xaxis.get_majorticklocs().tolist())
+    return bool(formatter.get_offset())
+
+
+def key(axes: Axes, entries: dict[str, str]) -> None:
+    """Name the colours, in a panel's top corner."""
+    for row, (words, color) in enumerate(entries.items()):
+        place = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "top"}
+        look = {"color": color, "weight": "bold", "bbox": {"color": PAPER, "pad": 1.5}}
+        axes.annotate(words, (1, 1), (-2, -2 - 15 * row), ha="right", **place, **look)
+
+
+def padded(values: Array, margin: float = 0.08) -> tuple[float, float]:
+    low, high = np.nanmin(values), np.nanmax(values)
+    room = margin * ((high - low) or abs(high) or 1)
+    return low - room, high + room
+
+
+def grid(low: float, high: float, stops: int) -> Vector:
+    """Round values between `low` and `high`: at most `stops` intervals."""
+    values = np.asarray(MaxNLocator(stops, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high))
+    values = np.array([float(f"{value:.14g}") for value in values])
+    return values[(low <= values) & (values <= high)]
+
+
+def parameter_names(problem: Problem) -> list[str]:
+    if isinstance(problem, Function):
+        return ["x", "y"][: problem.size]
+    letter = "w" if problem.convention == "half_sse" else "θ"
+    return [theta_name(j + (not problem.intercept), letter) for j in range(problem.size)]
+
+
+def parameter_labels(problem: Problem) -> list[str]:
+    if isinstance(problem, Function):
+        return parameter_names(problem)
+    slopes = ["slope"] if len(problem.features) == 1 else problem.features
+    meanings = ["intercept"] * problem.intercept + slopes
+    return [f"{n}, {m}" for n, m in zip(parameter_names(problem), meanings, strict=True)]
+
+
+def loss_name(problem: Problem) -> str:
+    if isinstance(problem, Function):
+        return "f"
+    return {"mse": "MSE", "half_mse": "½ MSE", "half_sse": "E"}[problem.convention]
+
+
+def shown_rows(problem: LeastSquares) -> tuple[Matrix, Vector]:
+    m = len(problem.y)
+    rows = (
+        np.random.default_rng(0).choice(m, MOST_POINTS, replace=False) if m > MOST_POINTS else ...
+    )
+    return problem.X[rows], problem.y[rows]
+
+
+def data_panel(axes: Axes, problem: LeastSquares) -> None:
+    """One feature: the points. More: the line where prediction equals truth."""
+    X, y = shown_rows(problem)
+    title = "data" if len(y) == len(problem.y) else f"{len(y)} of {len(problem.y):,} rows"
+    low, high = padded(y, 0.25)
+    axes.set_ylim(low, high)
+    if len(problem.features) == 1:
+        size, alpha = (10, 1) if len(y) < 20 else (4.5, 0.7)
+        axes.plot(X[:, -1], y, "o", color=FAINT, markersize=size, alpha=alpha, mew=0)
+        axes.set_xlim(padded(X[:, -1]))
+        label(axes, title, problem.features[0], problem.target)
+    else:
+        axes.plot([low, high], [low, high], color=OPTIMUM, linestyle="--")
+        axes.set_xlim(padded(y))
+        label(axes, title, problem.target, "prediction")
+
+
+def fit_marks(scene: Scene, axes: Axes, problem: LeastSquares, theta: Sequence[Value]) -> None:
+    X, y = shown_rows(problem)
+
+    def predictions(rows: Matrix) -> Value:
+        first, *rest = (weight * column for weight, column in zip(theta, rows.T, strict=True))
+        return sum(rest, first)
+
+    thin = {"width": 2.5} if len(y) < 20 else {"width": 0.8, "opacity": 0.55}
+    x = X[:, -1] if len(problem.features) == 1 else y
+    scene.segments(axes, x, y, x, predictions(X), color=RESIDUAL, name="residuals", **thin)
+    if len(problem.features) == 1:
+        ends = np.array([[1, end] for end in axes.get_xlim()])[:, -problem.size :]
+        scene.line(axes, ends[:, -1], predictions(ends), width=3, name="fit")
+    else:
+        scene.dots(axes, x, predictions(X), 2, name="fit")
+
+
+def window(problem: Problem, start: Vector) -> Matrix:
+    """One (low, high) per parameter, with the start and the optimum in view."""
+    if isinstance(problem, Function):
+        return np.sort(np.column_stack([problem.bounds, start]))[:, [0, 2]]
+    offset = problem.offset(start)
+    best = start - offset
+    rise = max(problem.loss(start) - problem.loss(best), problem.loss(best) / 2)
+    if problem.arrived(start):
+        rise = problem.loss(np.zeros(problem.size)) or 1
+    curvatures = np.diag(problem.hessian)
+    reach = np.sqrt(2 * rise / np.where(curvatures > 0, curvatures, curvatures.max()))
+    reach = 1.15 * np.maximum(np.abs(offset), reach)
+    if reach.max() < 5 * reach.min():
+        reach[:] = reach.max()
+    return np.column_stack([best - reach, best + reach])
+
+
+def ellipses(hessian: Matrix, reach: Vector, count: int = 10) -> Array:
+    """Contours around (0, 0), evenly spaced out to the corners of ±reach: [ring, point, x|y]."""
+    # Measured in units of the window, even a very thin valley has axes that eigh can find.
+    bends, directions = np.linalg.eigh(hessian * np.outer(reach, reach))
+    bends = np.maximum(bends, 1e-10 * bends[1] or 1)
+    farthest = np.sqrt(np.max((np.array([[1, 1], [1, -1]]) @ directions) ** 2 @ bends))
+    ring = CIRCLE / np.sqrt(bends) @ directions.T * reach
+    return np.linspace(0.5, count - 0.5, count)[:, None, None] / count * farthest * ring
+
+
+def contour_panel(
+    axes: Axes, problem: Problem, limits: Matrix, pair: Sequence[int] = (0, 1)
+) -> None:
+    """`limits` is a `window`. Equal spans are drawn to one scale, so that angles are true."""
+    shown = limits[list(pair)]
+    reach = np.diff(shown)[:, 0] / 2
+    thin = {"linewidths": 0.9, "colors": FAINT, "linestyles": "solid"}
+    if isinstance(problem, Function):
+        x, y = np.meshgrid(*(np.linspace(low, high, 60) for low, high in shown))
+        heights = np.ma.masked_invalid(problem.losses(np.dstack([x, y])))
+        levels = np.unique(np.quantile(heights.compressed(), np.linspace(0.08, 0.98, 11) ** 2))
+        if len(levels) > 1:
+            axes.contour(x, y, heights, levels, **thin)
+    else:
+        middle = limits.mean(axis=1)
+        best = (middle - problem.offset(middle))[list(pair)]
+        rings = best + ellipses(problem.hessian[np.ix_(pair, pair)], reach)
+        axes.plot(*rings.T, color=FAINT, linewidth=0.9)
+    axes.set(xlim=shown[0], ylim=shown[1])
+    if reach.max() < 3 * reach.min() and (
+        isinstance(problem, Function) or np.isclose(*reach, atol=0)
+    ):
+        axes.set_aspect("equal")
+    names = parameter_labels(problem)
+    title = f"contours of {loss_name(problem)}" if problem.size == 2 else "slice at the optimum"
+    label(axes, title, names[pair[0]], names[pair[1]])
+
+
+def optimum_mark(scene: Scene, axes: Axes, x: float, y: float) -> None:
+    scene.dots(axes, x, y, 7.5, hollow=True, color=OPTIMUM, name="optimum")
+
+
+def path_marks(
+    scene: Scene,
+    axes: Axes,
+    x: Array,
+    y: Array,
+    controls: Sequence[Control],
+    color: str = MODEL,
+    name: str = "path",
+) -> None:
+    """A path up to the current step. The step is the last control, and the arrays' last axis."""
+    *others, step = controls
+    whole = over(x, *others), over(y, *others)
+    scene.line(axes, *whole, upto=step, color=color, width=1.8, name=name)
+    if len(step.values) <= 101:
+        scene.dots(axes, *whole, 2.2, upto=step, color=color)
+    scene.dots(axes, over(x, *controls), over(y, *controls), 4.5, color=color, name=f"{name} end")
+
+
+def loss_panel(
+    axes: Axes, steps: int, low: float, high: float, name: str, log: bool = True
+) -> None:
+    if log:
+        axes.set(yscale="log", ylim=(max(low, 1e-7 * high) / 2, max(3 * high, 10 * low)))
+    else:
+        axes.set_ylim(padded(np.array([low, high])))
+    axes.set_xlim(padded(np.array([0, steps]), 0.03))
+    label(axes, f"{name} at each step", "step", f"{name} (log scale)" if log else name)
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 2.5, 5, 10]))
+
+
+def movable_point(
+    scene: Scene, axes: Axes, problem: Problem, at: ArrayLike, name: str
+) -> tuple[Control, Control, Array]:
+    """Contours with a point to drag. Returns its controls, and the grid of places[x, y]."""
+    require_two_parameters(problem)
+    first = problem.parameters(at, "the point")
+    limits = window(problem, first)
+    contour_panel(axes, problem, limits)
+    xs, ys = (np.union1d(grid(*limits[j], 50), [first[j]]) for j in (0, 1))
+    x, y = scene.handle(axes, name, xs, ys, first.tolist())
+    scene.dots(axes, x.value, y.value, name="point")
+    if isinstance(problem, LeastSquares):
+        optimum_mark(scene, axes, *problem.optimum)
+        key(axes, {"○ optimum": OPTIMUM})
+    return x, y, np.dstack(np.meshgrid(xs, ys, indexing="ij"))
+
+
+def gradients_at(problem: Problem, places: Array) -> Array:
+    """The gradient at each place; the last axis holds a place, and then its gradient."""
+    return problem.gradients(places.reshape(-1, problem.size).T).T.reshape(places.shape)
+
+
+def require_two_parameters(problem: Problem, most_rows: float = np.inf) -> None:
+    if problem.size != 2 or not getattr(problem, "intercept", True):
+        raise ValueError("This figure is for f(x, y), or for an intercept and one slope.")
+    if len(getattr(problem, "y", [])) > most_rows:
+        raise ValueError(f"This figure shows every sample, so it takes at most {most_rows} rows.")
+
+
+def parameter_sliders(
+    scene: Scene, problem: LeastSquares, at: ArrayLike, letter: str
+) -> tuple[Control, Control, Array]:
+    """A slider for each of two parameters. Returns them, and the grid of places[a, b]."""
+    first = problem.parameters(at)
+    stops = [
+        np.union1d(grid(*span, 24), [v])
+        for span, v in zip(window(problem, first), first, strict=True)
+    ]
+    a, b = (scene.slider(f"theta{j}", theta_name(j, letter), stops[j], first[j]) for j in (0, 1))
+    return a, b, np.dstack(np.meshgrid(*stops, indexing="ij"))

@@ -1,0 +1,71 @@
+"""A figure as a file: a page that plays with no kernel, a picture, or a GIF."""
+
+import base64
+import io
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from gdlab.figures import still
+from gdlab.figures.scene import Scene
+from gdlab.figures.values import State
+
+PLAYER = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
+PLAYER_STYLE = Path(__file__).with_name("player.css").read_text(encoding="utf-8")
+GIF_FRAMES = 60
+
+# Once per page, after the figures: the player, on a stand-in for the kernel's model.
+OFFLINE_PLAYER = f"""<style>{PLAYER_STYLE}</style>
+<script type="module">{PLAYER}
+for (const data of document.querySelectorAll("script.gdlab-scene")) {{
+  const traits = JSON.parse(data.textContent);
+  traits._frame.buffer = Uint8Array.from(atob(traits._frame.buffer), (c) => c.charCodeAt(0));
+  const model = {{ offline: true, get: (name) => traits[name], set() {{}}, on() {{}}, save_changes() {{}} }};
+  render({{ model, el: data.parentElement }});
+}}
+</script>"""
+
+
+def offline_figure(traits: Mapping[str, Any]) -> str:
+    """HTML for one figure, from its widget's traits. OFFLINE_PLAYER brings it to life."""
+    frame = traits["_frame"] | {"buffer": base64.b64encode(traits["_frame"]["buffer"]).decode()}
+    data = json.dumps({"_backdrop": traits["_backdrop"], "_frame": frame, "state": traits["state"]})
+    data = data.replace("</", "<\\/").replace("<!--", "\\u003c!--")
+    return f'<div><script type="application/json" class="gdlab-scene">{data}</script></div>'
+
+
+def page(traits: Mapping[str, Any]) -> str:
+    return f"""<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>gdlab figure</title>
+<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
+<main>{offline_figure(traits)}</main>{OFFLINE_PLAYER}</html>"""
+
+
+def gif(scene: Scene, state: State) -> bytes:
+    """The control that plays, or else the first, from end to end."""
+    control = min(scene.controls.values(), key=lambda control: control.kind != "play")
+    count = len(control.values)
+    # An odd stride keeps both sides of a zigzag.
+    stops = np.unique(np.r_[0 : count : -(-count // GIF_FRAMES) | 1, count - 1])
+    pictures = [still.picture(scene, {**state, control.name: k}, dpi=80) for k in stops]
+    frames = [Image.open(io.BytesIO(picture)).convert("RGB") for picture in pictures]
+    palette = frames[-1].quantize(64, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    data = io.BytesIO()
+    durations = [max(100, 4000 // len(stops))] * len(rest) + [1500]
+    first.save(data, "gif", save_all=True, append_images=rest, duration=durations, loop=0)
+    return data.getvalue()
+
+
+def contents(scene: Scene, traits: Mapping[str, Any], suffix: str) -> bytes:
+    if suffix == ".html":
+        return page(traits).encode()
+    if suffix == ".gif":
+        return gif(scene, traits["state"])
+    if suffix in (".png", ".svg", ".pdf"):
+        return still.picture(scene, traits["state"], suffix[1:], dpi=200)
+    raise ValueError(f"Save as .html, .png, .svg, .pdf or .gif, not {suffix or 'no ending'}.")

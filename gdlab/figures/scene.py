@@ -1,0 +1,142 @@
+"""A figure's description: matplotlib axes that stand still, controls, and marks that move."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from string import Formatter
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from gdlab.figures.style import INK, MODEL, TEXT_SIZE, figure_number
+from gdlab.figures.values import Control, Value, as_value
+
+Numbers = Value | ArrayLike
+Text = list[str | tuple[Value, str]]  # fixed words, and values with their formats
+
+WIDTH = 10  # inches
+CAPTION_HEIGHT = 0.6  # a strip where a still picture shows the controls and the readout
+
+
+@dataclass
+class Mark:
+    kind: str
+    axes: Axes
+    coordinates: list[Value]  # x, y; or x, y, to_x, to_y
+    style: dict[str, Any]
+    text: Text = field(default_factory=list)
+
+
+@dataclass
+class Handle:
+    axes: Axes
+    label: str
+    x: Control
+    y: Control
+
+
+class Scene:
+    """`description` is read to those who cannot see. `widths` gives each panel's share."""
+
+    def __init__(self, description: str, widths: Sequence[float], height: float = 3.5) -> None:
+        self.description, self.height = description, height
+        self.figure = Figure((WIDTH, height + CAPTION_HEIGHT))
+        strip = CAPTION_HEIGHT / (height + CAPTION_HEIGHT)
+        self.figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
+        self.panels = list(
+            self.figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0]
+        )
+        self.clear()
+
+    def clear(self) -> None:
+        """Keep what stands still; forget the rest."""
+        self.controls: dict[str, Control] = {}
+        self.handles: list[Handle] = []
+        self.marks: list[Mark] = []
+        self.readouts: list[Text] = []
+
+    def slider(
+        self,
+        name: str,
+        label: str,
+        values: ArrayLike,
+        at: float,
+        *,
+        kind: Any = "slider",
+        captions: Sequence[str] = (),
+        ticks: Mapping[float, str] | None = None,
+    ) -> Control:
+        """A slider that opens at the value nearest `at`. With kind="play" it can run by itself."""
+        stops = np.asarray(values, float)
+
+        def nearest(value: float) -> int:
+            return int(np.abs(stops - value).argmin())
+
+        shown = list(captions) or [figure_number(v, ".5g" if v % 1 == 0 else ".3g") for v in stops]
+        marked = {nearest(value): text for value, text in (ticks or {}).items()}
+        self.controls[name] = Control(name, label, kind, stops, shown, nearest(at), marked)
+        return self.controls[name]
+
+    def choice(self, name: str, label: str, options: Sequence[str], at: int = 0) -> Control:
+        return self.slider(name, label, range(len(options)), at, kind="choice", captions=options)
+
+    def handle(
+        self, axes: Axes, label: str, xs: ArrayLike, ys: ArrayLike, at: Sequence[float]
+    ) -> tuple[Control, Control]:
+        """A point to drag over the grid xs × ys. Returns its two controls, "x" and "y"."""
+        x = self.slider("x", label, xs, at[0], kind="handle")
+        y = self.slider("y", label, ys, at[1], kind="handle")
+        self.handles.append(Handle(axes, label, x, y))
+        return x, y
+
+    def line(self, axes: Axes, x: Numbers, y: Numbers, **style: Any) -> None:
+        """Style: color, width, opacity, dashed, and upto (a control: draw that many steps)."""
+        self._add("line", axes, [x, y], style)
+
+    def dots(self, axes: Axes, x: Numbers, y: Numbers, radius: float = 5, **style: Any) -> None:
+        self._add(
+            "ring" if style.pop("hollow", False) else "dots",
+            axes,
+            [x, y],
+            style | {"radius": radius},
+        )
+
+    def segments(self, axes: Axes, *ends: Numbers, **style: Any) -> None:
+        """From (x, y) to (to_x, to_y), given in that order; as are arrows and boxes."""
+        self._add("segments", axes, ends, style)
+
+    def arrows(self, axes: Axes, *ends: Numbers, **style: Any) -> None:
+        self._add("arrows", axes, ends, style)
+
+    def boxes(self, axes: Axes, *corners: Numbers, **style: Any) -> None:
+        self._add("boxes", axes, corners, {"opacity": 0.35} | style)
+
+    def text(
+        self, axes: Axes, x: Numbers, y: Numbers, template: str, *values: Any, **style: Any
+    ) -> None:
+        """Style: color, size, bold, align ("left", "center" or "right")."""
+        style = {"color": INK, "size": TEXT_SIZE, "bold": False, "align": "center"} | style
+        self._add("text", axes, [x, y], style).text = _fill(template, values)
+
+    def readout(self, template: str, *values: Any) -> None:
+        """A phrase beside the controls, such as ("loss = {:.4g}", loss)."""
+        self.readouts.append(_fill(template, values))
+
+    def _add(self, kind: str, axes: Axes, at: Sequence[Numbers], style: dict[str, Any]) -> Mark:
+        plain = {"name": kind, "color": MODEL, "width": 2.2, "opacity": 1, "dashed": False}
+        style = plain | style | {"upto": getattr(style.get("upto"), "name", None)}
+        self.marks.append(Mark(kind, axes, [as_value(value) for value in at], style))
+        return self.marks[-1]
+
+
+def _fill(template: str, values: Sequence[Any]) -> Text:
+    remaining = iter(values)
+    text: Text = []
+    for words, blank, spec, _ in Formatter().parse(template):
+        text.append(words)
+        if blank is not None:
+            value = next(remaining)
+            text.append(value if isinstance(value, str) else (as_value(value), spec or ".3g"))
+    return text

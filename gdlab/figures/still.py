@@ -1,0 +1,103 @@
+"""A scene at one position of its controls, drawn by matplotlib."""
+
+import io
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+
+from gdlab.arrays import Array
+from gdlab.figures.scene import CAPTION_HEIGHT, Mark, Scene, Text
+from gdlab.figures.style import figure_number, house_style
+from gdlab.figures.values import State
+
+
+def written(text: Text, state: State) -> str:
+    def filled(part: Any) -> str:
+        value, spec = part
+        number = value.at(state).item()
+        return value.words[int(number)] if value.words else figure_number(number, spec)
+
+    return "".join(part if isinstance(part, str) else filled(part) for part in text)
+
+
+def coordinates(mark: Mark, state: State) -> Array:
+    """One row per coordinate, one column per point, in the panel's own units."""
+    rows = np.array(np.broadcast_arrays(*(np.atleast_1d(c.at(state)) for c in mark.coordinates)))
+    return rows[:, : state[mark.style["upto"]] + 1] if mark.style["upto"] else rows
+
+
+@contextmanager
+def drawn(scene: Scene, state: State) -> Iterator[Figure]:
+    """The scene's figure with its marks on, for as long as the block lasts."""
+    settings = [
+        f"{control.label}: {control.captions[state[name]]}"
+        for name, control in scene.controls.items()
+        if control.kind != "handle"
+    ]
+    caption = "  ·  ".join(settings + [written(text, state) for text in scene.readouts])
+    with house_style(), np.errstate(all="ignore"):
+        lines = "\n".join(textwrap.wrap(caption, 112))
+        middle = CAPTION_HEIGHT / 2 / scene.figure.get_figheight()
+        centred: dict[str, Any] = {"ha": "center", "va": "center", "size": 11}
+        artists: list[Artist] = [scene.figure.text(0.5, middle, lines, **centred)]
+        artists += [artist for mark in scene.marks for artist in _draw(mark, state)]
+        try:
+            yield scene.figure
+        finally:
+            for artist in artists:
+                artist.remove()
+
+
+def picture(scene: Scene, state: State, kind: str = "png", dpi: float = 90) -> bytes:
+    data = io.BytesIO()
+    with drawn(scene, state) as figure:
+        figure.savefig(data, format=kind, dpi=dpi)
+    return data.getvalue()
+
+
+def _draw(mark: Mark, state: State) -> list[Any]:
+    axes, style, at = mark.axes, mark.style, coordinates(mark, state)
+    paint = {"color": style["color"], "alpha": style["opacity"], "gid": style["name"], "zorder": 5}
+    if mark.kind == "text":
+        if not np.isfinite(at).all():
+            return []
+        halo = [withStroke(linewidth=2, foreground="white")] if style["bold"] else []
+        font = {"size": style["size"], "weight": "bold" if style["bold"] else "normal"}
+        place = {"ha": style["align"], "va": "center", "clip_on": True, "path_effects": halo}
+        return [axes.text(*at[:, 0], written(mark.text, state), **paint, **font, **place)]
+    if mark.kind == "boxes":
+        return axes.fill(at[[0, 2, 2, 0]], at[[1, 1, 3, 3]], linewidth=0, **paint)
+    if mark.kind in ("dots", "ring"):
+        ring = {"mfc": "none", "mew": style["width"]} if mark.kind == "ring" else {"mew": 0}
+        return axes.plot(*at, "o", markersize=2 * style["radius"], **paint, **ring)
+    x, y = at if mark.kind == "line" else _with_gaps(at)
+    dashes = (0, (3, 2)) if style["dashed"] else "-"
+    lines = axes.plot(x, y, linewidth=style["width"], linestyle=dashes, **paint)
+    return lines + (_heads(mark, at, paint) if mark.kind == "arrows" else [])
+
+
+def _with_gaps(ends: Array) -> tuple[Array, Array]:
+    gaps = np.full(ends.shape[1], np.nan)
+    return np.ravel([ends[0], ends[2], gaps], "F"), np.ravel([ends[1], ends[3], gaps], "F")
+
+
+def _heads(mark: Mark, ends: Array, paint: dict[str, Any]) -> list[Any]:
+    axes, heads = mark.axes, []
+    to_pixels = axes.transData
+    for tail, tip in zip(
+        to_pixels.transform(ends[:2].T), to_pixels.transform(ends[2:].T), strict=True
+    ):
+        length = np.hypot(*(tip - tail))
+        if length > 0 and axes.bbox.contains(*tip):
+            size = min(4 * mark.style["width"] * axes.figure.dpi / 72, length / 2)
+            back = (tail - tip) / length * size
+            side = np.array([-back[1], back[0]]) / 2
+            corners = to_pixels.inverted().transform([tip + back + side, tip, tip + back - side])
+            heads += axes.plot(*corners.T, linewidth=mark.style["width"], **paint | {"gid": None})
+    return heads

@@ -1,0 +1,111 @@
+"""A scene as a widget: live in Jupyter, and a still picture wherever it cannot be."""
+
+import copy
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ParamSpec
+
+import anywidget
+import traitlets
+from IPython import get_ipython
+from IPython.display import display
+from matplotlib.figure import Figure
+
+from gdlab.figures import packing, saving, still
+from gdlab.figures.scene import Scene
+from gdlab.figures.style import house_style
+
+Arguments = ParamSpec("Arguments")
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+# A figure is three outputs: widget, this note, picture. While the widget is live the other two
+# hide. A saved widget with no kernel behind it hides instead of saying "model not found".
+STILL_NOTE = """<style>
+.jp-OutputArea-child:not(:has(.gdlab, [class*=jp-Rendered])):has(+ * .gdlab-still),
+.jp-OutputArea-child:has(.gdlab) + :has(.gdlab-still),
+.jp-OutputArea-child:has(.gdlab) + :has(.gdlab-still) + * { display: none !important }
+</style><p class="gdlab-still"><em>A still picture. Run this cell to make it live.</em></p>"""
+
+_views_in_cell: dict[str, tuple[int, list["View"]]] = {}
+
+
+class View(anywidget.AnyWidget):
+    """A live figure. `state` holds the stop that each control is at."""
+
+    _esm, _css = saving.PLAYER, saving.PLAYER_STYLE
+    _backdrop = traitlets.Unicode().tag(sync=True)
+    _frame = traitlets.Dict().tag(sync=True)
+    state = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, build: Callable[[], Scene], **traits: Any) -> None:
+        self._build = build
+        self._scene: Scene | None = None
+        scene = self._draw_backdrop()
+        state = {name: control.index for name, control in scene.controls.items()}
+        super().__init__(_frame=packing.frame(scene), state=state | {"dragging": 0}, **traits)
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None:
+            self._frame = packing.frame(self._draw_backdrop())
+        assert self._scene is not None
+        return self._scene
+
+    def _draw_backdrop(self) -> Scene:
+        with house_style():
+            self._scene = self._build()
+        self._backdrop = packing.backdrop(self._scene)
+        return self._scene
+
+    def figure(self) -> Figure:
+        """The current picture, as a matplotlib figure of your own."""
+        with still.drawn(self.scene, self.state) as figure:
+            return copy.deepcopy(figure)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write an interactive .html, a .png, .svg or .pdf of the current picture, or a .gif."""
+        Path(path).write_bytes(
+            saving.contents(self.scene, self.get_state(), Path(path).suffix.lower())
+        )
+
+    def _ipython_display_(self) -> None:
+        scene = self.scene
+        self.open()
+        _release_earlier_views(self)
+        live = {WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self.model_id}}
+        display(live, raw=True)
+        display({"text/html": STILL_NOTE}, raw=True)
+        picture = {"image/png": still.picture(scene, self.state), "text/plain": scene.description}
+        display(picture, metadata={"image/png": {"alt": scene.description}}, raw=True)
+
+    def _release(self) -> None:
+        """Free the figure's memory here and in the browser. Showing it again rebuilds it."""
+        self.close()
+        self._scene, self._backdrop, self._frame = None, "", {}
+
+
+def _release_earlier_views(view: View) -> None:
+    """ipywidgets keeps every widget for ever, even when its cell has been run again."""
+    shell = get_ipython()
+    request = getattr(shell, "parent_header", {})
+    cell = request.get("metadata", {}).get("cellId")
+    if cell is None:
+        return
+    run, earlier = _views_in_cell.get(cell, (0, []))
+    same_run = run == shell.execution_count
+    _views_in_cell[cell] = shell.execution_count, [*earlier, view] if same_run else [view]
+    for old in earlier:
+        if not any(old in views for _, views in _views_in_cell.values()):
+            old._release()
+
+
+def live(build: Callable[Arguments, Scene]) -> Callable[Arguments, View]:
+    """Turn a function that describes a scene into one that shows it."""
+
+    @functools.wraps(build)
+    def show(*args: Arguments.args, **kwargs: Arguments.kwargs) -> View:
+        return View(functools.partial(build, *args, **kwargs))
+
+    return show
