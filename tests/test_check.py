@@ -1,0 +1,224 @@
+"""How `check` treats stubs, crashes, a lecturer's own exercises and questions."""
+
+import base64
+import re
+import sys
+import warnings
+
+import numpy as np
+import pytest
+
+import gdlab
+from gdlab import Exercise, Question, check, mse, sse
+
+
+def dots(X, y, theta): ...
+
+
+def returns_dots(X, y, theta):
+    return ...
+
+
+def refuses(X, y, theta):
+    raise NotImplementedError
+
+
+def scaffold(X, y, theta):
+    residuals = ...
+    return 2 / len(y) * residuals
+
+
+@pytest.mark.parametrize("stub", [dots, returns_dots, refuses, scaffold, ...])
+def test_a_stub_gets_a_calm_prompt(stub):
+    feedback = check("mse.gradient", stub)
+    assert (feedback.mistake, feedback.passed) == ("not_attempted", False)
+    assert repr(feedback) == feedback.message
+    assert "<img" not in feedback._repr_html_()
+
+
+def test_misuse_says_what_to_do():
+    with pytest.raises(ValueError, match="mse.gradient_by_sample"):
+        check("gradient", dots)
+    with pytest.raises(TypeError, match="function itself"):
+        check("mse.loss", 3.0)
+    with pytest.raises(TypeError, match="Name the exercise first"):
+        check(dots, "mse.loss")
+
+
+def test_the_smallest_example_has_numbers_to_check_by_hand():
+    # The residuals are (1, 1, −5), so the gradient is (2/3)(−3, −9).
+    message = check("mse.gradient", lambda *given: mse.gradient(*given) / 2).message
+    assert "X = [[1, 0], [1, 1], [1, 2]], y = [2, 1, 6], theta = [3, -1]" in message
+    assert "should be [-2, -6], but yours is [-1, -3]" in message
+
+
+def test_a_crash_shows_the_students_line_as_text():
+    def answer(X, y, theta):
+        return np.concatenate([]) if "<b>$" else y
+
+    feedback = check("mse.loss", answer)
+    assert feedback.mistake == "raised"
+    assert 'return np.concatenate([]) if "<b>$" else y' in feedback.message
+    assert "<b>" not in feedback._repr_html_()
+
+
+def test_quitting_is_reported_but_an_interrupt_gets_through():
+    def interrupted(X, y, theta):
+        raise KeyboardInterrupt
+
+    assert check("mse.loss", lambda X, y, theta: sys.exit()).mistake == "raised"
+    stdout = sys.stdout
+    with pytest.raises(KeyboardInterrupt):
+        check("mse.loss", interrupted)
+    assert sys.stdout is stdout
+
+
+@pytest.mark.parametrize("factor", [1, 2])
+def test_printing_and_warnings_stay_out_of_the_cell(factor, capsys, recwarn):
+    def noisy(X, y, theta):
+        print("debugging\n" * 1000)
+        warnings.warn("careful", stacklevel=1)
+        return factor * mse.gradient(X, y, theta) + 1 / (np.ones(1) / 0)
+
+    feedback = check("mse.gradient", noisy)
+    assert feedback.passed == (factor == 1)
+    assert feedback._repr_html_().count("debugging") == (0 if feedback.passed else 3)
+    assert capsys.readouterr().out == "" and not recwarn
+
+
+def test_a_total_kept_between_calls_is_stale():
+    calls = {}
+
+    def answer(X, y, theta):
+        calls[len(theta)] = calls.get(len(theta), 0) + mse.gradient(X, y, theta)
+        return calls[len(theta)]
+
+    assert check("mse.gradient", answer).mistake == "stale_gradient"
+
+
+def test_one_answer_cannot_spoil_the_next():
+    def vandal(X, y, theta):
+        X[:], y[:], theta[:] = 0, 0, 0
+        return theta
+
+    check("mse.gradient", vandal)._repr_html_()
+    assert check("mse.gradient", mse.gradient).passed
+
+
+@pytest.mark.parametrize("returned", ["9", {"loss": 9}, 9j, [], [None], iter([9]), len, 10**400])
+def test_what_is_not_a_real_number_is_the_wrong_shape(returned):
+    assert check("mse.loss", lambda X, y, theta: returned).mistake == "shape"
+
+
+@pytest.mark.parametrize(
+    ("name", "climbs"),
+    [
+        ("mse.gradient", lambda X, y, theta: -mse.gradient(X, y, theta)),
+        ("sse.update", lambda X, y, w, eta: w + eta * sse.gradient(X, y, w)),
+        ("descend", lambda X, y, theta, eta, steps: theta + eta * mse.gradient(X, y, theta)),
+    ],
+)
+def test_a_wrong_step_is_drawn_beside_the_right_one(name, climbs):
+    feedback = check(name, climbs)
+    problem, right, yours = feedback.paths()
+    run = gdlab.descend(problem, eta=0.7 * problem.eta_safe, steps=len(right) - 1, start=right[0])
+    np.testing.assert_allclose(right, run.path)
+    np.testing.assert_allclose(yours[1] - yours[0], right[0] - right[1])
+    picture = re.search(r'<img src="data:image/png;base64,(.+?)" alt=".+"', feedback._repr_html_())
+    assert base64.b64decode(picture[1]).startswith(b"\x89PNG")
+
+
+def test_a_lecturers_exercise_has_its_arguments_made_up():
+    def ridge(X, y, theta):
+        return mse.gradient(X, y, theta) + 0.2 * theta
+
+    exercise = Exercise(ridge, "the penalty", mistakes=[("formula", "No penalty.", mse.gradient)])
+    assert check(exercise, ridge).passed
+    assert check(exercise, lambda X, y, t: ridge(X, y, t) * len(y)).mistake == "scale"
+    assert re.fullmatch(
+        "Not yet. No penalty.*Reread the penalty.", check(exercise, mse.gradient).message, re.S
+    )
+
+
+def test_a_lecturers_examples_may_hold_functions():
+    def slope(f, x, h=1e-6):
+        return (f(x + h) - f(x - h)) / (2 * h)
+
+    exercise = Exercise(
+        slope, examples=[(lambda x: x**2, 3), (np.cos, 0), (np.exp, 1)], tolerance=1e-3
+    )
+    assert check(exercise, lambda f, x: (f(x + 1e-5) - f(x)) / 1e-5).passed
+    doubled = check(exercise, lambda f, x: 2 * slope(f, x))
+    assert doubled.mistake == "scale"
+    assert "0x" not in doubled.message and "convention" not in doubled.message
+
+
+def test_a_lecturers_step_may_return_several_things():
+    def step(x, velocity, slope, eta):
+        velocity = 0.9 * velocity - eta * slope
+        return x + velocity, velocity
+
+    exercise = Exercise(
+        step, examples=[(1, 0, 2, 0.1), (np.ones(2), np.ones(2), np.arange(2), 0.3)]
+    )
+    assert check(exercise, lambda *given: list(step(*given))).passed
+    assert check(exercise, lambda x, v, g, eta: step(x, v, -g, eta)).mistake == "sign"
+    assert check(exercise, lambda *given: step(*given)[0]).mistake == "shape"
+    assert check(exercise, lambda *given: step(*given)[::-1]).mistake == "unknown"
+    assert check(exercise, lambda *given: (..., ...)).mistake == "not_attempted"
+
+
+def test_one_number_is_no_evidence_of_a_factor():
+    assert check(Exercise(lambda x: x * x, examples=[(3,)]), lambda x: x + x).mistake == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({}, "Give examples"),
+        ({"examples": [1, 2]}, "argument tuples"),
+        ({"examples": [(0,)]}, "finite numbers"),
+        ({"examples": [(1,)], "tolerance": 1}, "fraction"),
+    ],
+)
+def test_a_faulty_exercise_is_refused(options, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        Exercise(lambda x: 1 / x, **options)
+
+
+@pytest.mark.parametrize(
+    ("given", "kind"),
+    [
+        (0.33, None),
+        (np.array([1 / 3]), None),
+        (3, "misconception"),
+        (0.34, "unknown"),
+        (-1 / 3, "unknown"),
+        ([1, 3], "shape"),
+        ("a third", "shape"),
+        (np.nan, "shape"),
+        (..., "not_attempted"),
+    ],
+)
+def test_a_question_reveals_why_only_when_answered(given, kind):
+    feedback = check(Question(1 / 3, "One of three.", wrong={3: "Upside down."}), given)
+    assert feedback.mistake == kind
+    assert ("One of three." in feedback.message) == (kind is None)
+    assert ("Upside down." in feedback.message) == (kind == "misconception")
+    assert "0.33" not in feedback.message
+
+
+def test_questions_take_lists_and_choices():
+    pair = Question([0, 0.002], "", wrong={(0.002, 0): "Intercept first."})
+    answers = [(0, 0.002), (0.002, 0), (0, 0.004)]
+    assert [check(pair, given).mistake for given in answers] == [None, "misconception", "unknown"]
+    choice = Question("blows up", "", choices=["settles", "blows up"])
+    answers = [" BlowsUp", "settles", "explodes"]
+    assert [check(choice, given).mistake for given in answers] == [None, "unknown", "shape"]
+
+
+def test_a_question_that_contradicts_itself_is_refused():
+    with pytest.raises(ValueError, match="would pass"):
+        Question(1, "", wrong={1.001: ""})
+    with pytest.raises(ValueError, match="cannot answer"):
+        Question("c", "", choices=["a", "b"])
