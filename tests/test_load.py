@@ -1,0 +1,321 @@
+"""`load` gives the clean result, or a message that says where the trouble is."""
+
+import datetime
+import io
+import re
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import gdlab
+from gdlab.data import limits
+from gdlab.data.loading import read_table
+
+AREA = [52.5, 71.0, 64.25, 120.5, 98.0, 33.5]
+PRICE = [1310.5, 1820.0, 1505.75, 3100.0, 2440.5, 905.0]
+TOWNS = ["Oslo", "New York", "Köln", "Lima", "Pune", "Accra"]
+ROWS = [[town, area, price] for town, area, price in zip(TOWNS, AREA, PRICE, strict=True)]
+HEADER = ["town", "area", "price"]
+
+
+def table(row="{t},{a},{p}", header="town,area,price"):
+    lines = [row.format(i=i, t=t, a=a, p=p) for i, (t, a, p) in enumerate(ROWS)]
+    return "\n".join([header] * bool(header) + lines) + "\n"
+
+
+CLEAN = table()
+PAIRS = table("{a},{p}", "area,price")
+SEMICOLONS = table("{t};{a};{p:,}", "town;area;price")
+SPACED = table('"{t}"   {a}\t{p}', "town area price")
+
+
+def upload(content):
+    return io.BytesIO(content.encode() if isinstance(content, str) else content)
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def edited(book, old, new):
+    file = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(book)) as before,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as after,
+    ):
+        for name in before.namelist():
+            after.writestr(name, re.sub(old, new, before.read(name)))
+    return file.getvalue()
+
+
+def assert_clean(problem):
+    assert problem.X[:, 1].tolist() == AREA
+    assert problem.y.tolist() == PRICE
+
+
+FORMULA = workbook(data=[HEADER, ["Oslo", "=105/2", 1310.5], *ROWS[1:]])
+SAME = {
+    "plain": CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr, with a title": ("Flats\n\n" + CLEAN).replace("\n", "\r"),
+    "byte-order mark": table('"{a}",{p}', '"area",price').encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "bars": CLEAN.replace(",", "|"),
+    "spaces": SPACED,
+    "indented spaces": table("   {a}   {p}  ", "  area  price") + "\n",
+    "savetxt": table("{a:e} {p:e}", "# made by a script\n# area price"),
+    "R's write.table": table('"{i}" {a} {p}', '"area" "price"'),
+    "spaces, decimal commas": table("{a} {p}", "area price").replace(".", ","),
+    "space after commas": table('{a}, "{t}, here", {p}', "area, town, price"),
+    "names": table(header="town, AREA ,Price "),
+    "line break in a name": table(header='"the\ntown",area,price'),
+    "line break after an unnamed index": table("{i},{a},{p},{t}", ',area,price,"the\ntown"'),
+    "line break in a cell": CLEAN.replace("Lima", '"Lima,\nPeru"'),
+    "thousands commas": table('{t},{a},"{p:,}"'),
+    "thousands points": SEMICOLONS.translate(str.maketrans(",.", ".,")),
+    "thousands spaces": SEMICOLONS.translate(str.maketrans(",.", "\xa0,")),
+    "thousands apostrophes": SEMICOLONS.replace(",", "'"),
+    "quoted decimal commas": table('{t},"{a}","{p}"').replace(".", ","),
+    "currency and percent": table('{t},{a} %,"${p:,}"'),
+    "full-width digits": CLEAN.replace("52.5", "５２．５"),
+    "sep line": "sep=;\n" + SEMICOLONS,
+    "export notes": 'Flats, 2024\n"Rows",6\nBy,me\n\n' + CLEAN,
+    "notes as wide as the table": "Station,Oslo\nRows,6\n" + PAIRS,
+    "units": table(header="town,area,price\n,m²,EUR"),
+    "units in brackets": table("{a},{p}", "area,price\n(acres),(coins)"),
+    "group names": table(header="Where,Size,Cost\ntown,area,price"),
+    "unnamed index": table("{i},{a},{p}", ",area,price"),
+    "trailing separators": table("{t},{a},{p},"),
+    "empty rows": CLEAN.replace("Lima", "\n,,\n  \nLima") + ",,\n\n",
+    "footnote": PAIRS + "\nSource: survey of 2024\n",
+    "repeated header": CLEAN.replace("Lima", "town,area,price\nLima"),
+    "total": CLEAN + f"Total,{sum(AREA)},{sum(PRICE)}\n",
+    "total and average": CLEAN + "합계,439.75,11081.75\nAverage:,73.3,1847\n",
+    "total in a used column": PAIRS + f"TOTAL,{sum(PRICE)}\n",
+    "total in a name": CLEAN.replace("Accra", "Total Recall"),
+    "average as a grade": re.sub("Oslo|Lima|Pune", "Good", CLEAN).replace("Accra", "Average"),
+    "xlsx": workbook(data=[HEADER, *ROWS]),
+    "xlsx, offset": workbook(data=[["Flats"], [], *([None, *row] for row in [HEADER, *ROWS])]),
+    "xlsx, second sheet": workbook(about=[["Made in", 2024]], data=[HEADER, *ROWS]),
+    "xlsx, text numbers": workbook(data=[HEADER, *([str(cell) for cell in row] for row in ROWS)]),
+    "xlsx, formula": edited(FORMULA, rb"<v ?/>|<v></v>", b"<v>52.5</v>"),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_same_result_as_the_clean_file(name, tmp_path):
+    assert_clean(gdlab.load(upload(SAME[name]), "price", "area"))
+    (tmp_path / "table").write_bytes(upload(SAME[name]).read())
+    assert_clean(gdlab.load(tmp_path / "table", "price"))
+
+
+REFUSED = {
+    "words": (CLEAN.replace("64.25", "about 52"), "Row 4, column 'area': 'about 52'"),
+    "words in the first row": (PAIRS.replace("52.5,1310.5", "about 52,lots"), "Row 2, column"),
+    "below a title": ("Flats\n\n" + CLEAN.replace("64.25", "<5"), "Row 6, column 'area'"),
+    "infinite": (CLEAN.replace("64.25", "inf"), "Row 4, column 'area'.*infinite"),
+    "spreadsheet error": (CLEAN.replace("64.25", "#DIV/0!"), "Row 4, column 'area'"),
+    "two currencies": (table("{t},{a},${p}").replace("$905", "€905"), "Row 7, column 'price'"),
+    "comma in doubt": ('area,price\n1,"1,250"\n3,"2,500"\n', "Row 2.*1.25 or 1250"),
+    "point in doubt": ("area;price\n1;950\n3;2.500\n", "Row 3.*2.5 or 2500"),
+    "bare total": (PAIRS + f"{sum(AREA)},{sum(PRICE)}\n", "Row 8 .*total"),
+    "bare average": (PAIRS + "73.29,1846.96\n", "Row 8 .*average"),
+    "bare total on top": (CLEAN.replace("Oslo", "World,439.75,11081.75\nOslo"), "Row 2 .*total"),
+    "wrong total": (CLEAN + "Total,400,9000\n", "Row 8 .*total"),
+    "subtotal": (CLEAN.replace("Köln", "West total,123.5,3130.5\nKöln"), "Row 4 .*total"),
+    "long row": (CLEAN.replace("1505.75", "1,505.75"), "Row 4 does not have the 3 cells"),
+    "late long row": (PAIRS + "1,2\n" * 300 + "1,2,3\n", "Row 308 does not have the 2 cells"),
+    "short spaced row": (SPACED.replace("64.25", ""), "Row 4 does not have the 3 cells"),
+    "open quote": (CLEAN.replace("Lima", '"Lima'), "quote.*row 5"),
+    "ditto marks": (re.sub("Köln|Pune", '"', CLEAN), "quote.*row 4"),
+    "unknown column": (table(header="town,size,price"), "'area'.*'town', 'size', 'price'"),
+    "two of a name": (table("{a},{a},{p}", "area,area,price"), r"position: \[0, 1\]"),
+    "nothing complete": ("area,price\n1,\n,2\n3,\n,4\n", "No row is complete"),
+    "empty": ("", "no table of numbers"),
+    "header only": ("area,price\n", "no table of numbers"),
+    "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "Save it as CSV"),
+    "pdf": (b"%PDF-1.4\n1 0 obj\n", "Save it as CSV"),
+    "html": ("<!DOCTYPE html>\n<td>1,2</td>", "Save it as CSV"),
+    "json": ('[{"area": 1, "price": 2}]', "Save it as CSV"),
+    "cut-off xlsx": (SAME["xlsx"][:900], "Save it as CSV"),
+    "formula with no result": (FORMULA, "Row 2, column 'area'.*formula"),
+    "formula saved as 0": (edited(FORMULA, rb"<v ?/>|<v></v>", b"<v>0</v>"), "Row 2.*formula"),
+    "date among numbers": (
+        workbook(data=[HEADER, *ROWS, ["Rome", datetime.date(2024, 5, 1), 7]]),
+        "Row 8, column 'area'",
+    ),
+    "too wide": (",".join("7" * (limits.MAX_COLUMNS + 1)), "limit of 1,000 columns"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_message_says_where_the_trouble_is(name):
+    content, message = REFUSED[name]
+    with pytest.raises(ValueError, match=message):
+        gdlab.load(upload(content), "price", "area")
+
+
+def test_files_past_the_limits_are_refused(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(limits.MAX_BYTES + 1)
+    padded = edited(SAME["xlsx"], b"<sheetData>", b" " * limits.MAX_UNZIPPED_BYTES + b"<sheetData>")
+    sparse = "7," * 900 + "\n" + "1,2\n" * 200_000
+    for source in [tmp_path / "huge.csv", upload(padded), upload(sparse)]:
+        with pytest.raises(ValueError, match="past the limit"):
+            read_table(source)
+
+
+@pytest.mark.parametrize(
+    "encoding, names",
+    [
+        ("cp949", ["면적", "가격"]),
+        ("cp949", ["평균기온(℃)", "최고기온(℃)"]),
+        ("gbk", ["面积", "价格"]),
+        ("gbk", ["身高", "体重"]),
+        ("cp1252", ["Fläche (m²)", "Preis (€)"]),
+        ("cp1252", ["temp (°C)", "durée"]),
+    ],
+)
+@pytest.mark.parametrize("repeats", [0, 3000])
+def test_windows_encodings(encoding, names, repeats):
+    text = table("{a},{p}", ",".join(names)) + "1.5,2.5\n" * repeats
+    assert read_table(upload(text.encode(encoding))).names == names
+
+
+def test_options_settle_what_a_file_leaves_open():
+    korean = table("{a},{p}", "키,몸무게").encode("cp949")
+    assert_clean(gdlab.load(upload(korean), "몸무게", encoding="cp949"))
+    doubt = REFUSED["point in doubt"][0]
+    assert gdlab.load(upload(doubt), "price", decimal=",").y.tolist() == [950, 2500]
+    assert gdlab.load(upload(doubt), "price", decimal=".").y.tolist() == [950, 2.5]
+    assert len(gdlab.load(upload(REFUSED["bare total"][0]), 1, check_totals=False).y) == 7
+    book = workbook(first=[["x", "y"], [1, 2], [3, 5]], second=[HEADER, *ROWS])
+    assert "sheet 'first'" in repr(gdlab.load(upload(book), "y"))
+    assert_clean(gdlab.load(upload(book), "price", sheet="second"))
+    counting = "0,1\n0.5,1.6\n1.5,4.5\n"
+    with pytest.raises(ValueError, match="header=1"):
+        read_table(upload(counting))
+    assert gdlab.load(upload(counting), 1, header=0).y.tolist() == [1, 1.6, 4.5]
+    assert gdlab.load(upload(counting), 1, header=1).y.tolist() == [1.6, 4.5]
+
+
+def test_no_header_and_years_as_a_header():
+    for text in [table("{a},{p}", ""), table("{a},{p}", "Flats"), table("{a} {p}", "")]:
+        assert_clean(gdlab.load(upload(text), 1, 0))
+    assert_clean(gdlab.load(upload(table(header="")), "column 2"))
+    assert_clean(gdlab.load(upload(table(header="town,2019,2020")), "2020", "2019"))
+    with pytest.raises(ValueError, match="Row 1, column 'column 0'"):
+        gdlab.load(upload(table("{a},{p}", "about 52,1300")), 1, 0)
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "n/a", "NaN", "?", " - ", "NULL", "#N/A"])
+def test_only_gaps_in_used_columns_cost_a_row(gap):
+    text = CLEAN.replace("Oslo", gap) + f"Rome,{gap},700\nBern,40,{gap}\n"
+    problem = gdlab.load(upload(text), "price", "area")
+    assert_clean(problem)
+    assert "Left out 2 rows with no value for area or price: rows 8, 9." in repr(problem)
+
+
+def test_rows_that_are_not_data_are_reported():
+    assert "1 row of totals or averages: row 8" in repr(gdlab.load(upload(SAME["total"]), 2))
+    assert "1 row of notes or repeated names: row 9" in repr(
+        gdlab.load(upload(SAME["footnote"]), 1)
+    )
+
+
+def test_default_features_and_lists():
+    text = table("{i},{t},2024-01-1{i},{a},{p}", "id,town,sold,area,price")
+    flats = read_table(upload(text))
+    assert flats.names == ["id", "town", "sold", "area", "price"]
+    assert flats.numeric_names == ["sold", "area", "price"]
+    problem = flats.problem("price", loss="half_mse", intercept=False)
+    assert (problem.features, problem.convention, problem.size) == (["area"], "half_mse", 1)
+    assert "Not used: id (a row counter), town (text), sold (dates)" in repr(problem)
+    midnights = [
+        datetime.datetime(2024, 1, 10 + i, tzinfo=datetime.UTC).timestamp() for i in range(6)
+    ]
+    assert flats.problem("price", "sold").X[:, 1].tolist() == midnights
+    assert "area" in read_table(upload(REFUSED["words"][0])).numeric_names
+    assert gdlab.load(upload(table("{i},{p}", "trial,price")), "price").features == ["trial"]
+
+
+def test_dataframes():
+    frame = pd.DataFrame([*ROWS, ["Rome", None, 7]], columns=HEADER, index=list("abcdefg"))
+    before = frame.copy()
+    for variant in [frame, frame.convert_dtypes(), frame.astype(str), frame.astype("category")]:
+        problem = gdlab.load(variant, "price")
+        assert_clean(problem)
+        assert "area: row g" in repr(problem)
+    pd.testing.assert_frame_equal(frame, before)
+    assert_clean(gdlab.load(pd.DataFrame(np.c_[AREA, PRICE]), 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2\n2,4\n3,6\n",
+        "0,1\n1,3\n2,5\n3,7\n",
+        "x,y\n0,0\n1,2\n2,4\n3,6\n",
+        "x,y\n" + "".join(f"{2**k},{2**k / 10}\n" for k in range(20)),
+        "x,y\n-1,3\n1,7\n-1,4\n1,6\n0,5\n",
+        "x,y\n1.234,2.345\n3.456,4.567\n",
+        "m,s\n2,1\n1,3\n",
+        "2001,2002\n2002,2050\n2003,2075\n",
+    ],
+)
+def test_ordinary_small_tables_raise_no_alarm(text):
+    expected = np.loadtxt(io.StringIO(text), delimiter=",", skiprows=int(text[0].isalpha()))
+    assert gdlab.load(upload(text), 1, 0).y.tolist() == expected[:, 1].tolist()
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_tables_come_back_as_written(seed):
+    random = np.random.default_rng(seed)
+    size = (random.integers(4, 300), random.integers(2, 6))
+    data = (random.normal(1, 2, size) * 10.0 ** random.integers(0, 7)).round(seed % 3)
+    separator, decimal = [",.", ";,", "\t.", "\t,", " .", ";.", ",,"][seed % 7]
+    text = pd.DataFrame(data).add_prefix("c").to_csv(sep=separator, decimal=decimal, index=False)
+    problem = gdlab.load(upload(text.replace("-", "−" if seed % 2 else "-")), 0)
+    np.testing.assert_allclose(np.c_[problem.y, problem.X[:, 1:]], data, rtol=1e-14)
+
+
+def test_a_bad_cell_deep_in_a_large_file_is_found(tmp_path):
+    path = tmp_path / "large.csv"
+    path.write_text("Flats\n\nx,y\n" + "10.25,20.125\n30.5,50.375\n" * 220_000 + "about 52,7\n")
+    with pytest.raises(ValueError, match="Row 440004, column 'x'"):
+        gdlab.load(path, "y")
+
+
+def test_wrong_arguments():
+    with pytest.raises(FileNotFoundError):
+        gdlab.load("no such file.csv", "price")
+    with pytest.raises(TypeError, match="path"):
+        gdlab.load(io.StringIO(CLEAN), "price")
+    for arguments, message in [
+        ({"features": "price"}, "cannot also be a feature"),
+        ({"features": 3}, "no column 3"),
+        ({"features": []}, "no feature"),
+        ({"features": "town"}, "Row 2, column 'town'"),
+        ({"encoding": "klingon"}, "no encoding"),
+        ({"decimal": ";"}, "decimal must be"),
+        ({"header": 50}, "past the last row"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            gdlab.load(upload(CLEAN), "price", **arguments)
+
+
+def test_importing_gdlab_does_not_import_the_readers():
+    code = "import sys, gdlab; sys.exit(bool({'pandas', 'openpyxl', 'chardet'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
