@@ -1,0 +1,61 @@
+// Starts reveal.js, fits each slide to the screen, and keeps a clicker's keys for the deck.
+
+const ROOM = 660; // of the slide's 720 pixels; the rest is margin and footer
+const FIGURE_WIDTHS = [1200, 1120, 1040, 960];
+const CLICKER_KEYS = ["PageUp", "PageDown"];
+const STEP_KEYS = [...CLICKER_KEYS, "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", " "];
+
+const currentSheet = () => Reveal.getCurrentSlide()?.querySelector(".sheet");
+
+// Pictures give way first, since their labels are large. Then the whole slide shrinks.
+function fit() {
+  const sheet = currentSheet();
+  if (!sheet) return;
+  const fits = (figureWidth, scale) => {
+    sheet.style.setProperty("--figure", `${figureWidth}px`);
+    sheet.style.setProperty("--scale", scale);
+    return sheet.offsetHeight * scale <= ROOM && sheet.scrollWidth <= sheet.clientWidth;
+  };
+  if (FIGURE_WIDTHS.some((width) => fits(width, 1))) return;
+  let scale = 1;
+  do scale *= 0.98;
+  while (!fits(FIGURE_WIDTHS.at(-1), scale) && scale > 0.05);
+}
+
+// A control keeps the arrows only for someone who reached it with Tab.
+let tabbing = false;
+addEventListener("pointerdown", () => (tabbing = false), true);
+addEventListener("keydown", (event) => {
+  if (event.key === "Tab") tabbing = true;
+  const control = document.activeElement;
+  const modified = event.altKey || event.ctrlKey || event.metaKey;
+  if (!control.closest(".sheet") || modified || event.key === "Enter") return;
+  if (tabbing && !CLICKER_KEYS.includes(event.key)) return;
+  control.blur();
+  if (!STEP_KEYS.includes(event.key)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  Reveal.triggerKey(event.keyCode);
+}, true);
+
+addEventListener("load", async () => {
+  await MathJax.startup.promise;
+  Reveal.on("ready", fit);
+  Reveal.on("slidechanged", fit);
+  document.addEventListener("toggle", fit, true);
+  Reveal.initialize({
+    width: 1280,
+    height: 720,
+    margin: 0,
+    maxScale: 10,
+    center: false,
+    controls: false,
+    hash: true,
+    slideNumber: "c/t",
+    transition: "none",
+    navigationMode: "linear",
+    scrollActivationWidth: null,
+    keyboardCondition: () => !document.activeElement.closest(".sheet"),
+    plugins: [RevealNotes],
+  });
+});
