@@ -1,0 +1,97 @@
+"""A student's route: install into a clean environment, run `gdlab`, work, run it again, upgrade."""
+
+import re
+import subprocess
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+import requests
+
+from tests.installing import PROJECT, activated, commit, install, publish, run, uv
+
+FIRST = "00_start_here.ipynb"
+USE_THE_PACKAGE = """
+import gdlab
+open("points.csv", "w").write("x,y\\n1,2\\n2,3\\n3,5\\n")
+assert gdlab.descend(gdlab.load("points.csv", target="y")).status == "converged"
+gdlab.explore(gdlab.datasets.penguins()).save("figure.html")
+print(gdlab.__file__)
+"""
+
+
+def wheel(repository):
+    uv("build", "--out-dir", repository / "dist", repository)  # by way of the sdist
+    return max((repository / "dist").glob("*.whl"), key=lambda file: file.stat().st_mtime)
+
+
+def git_url(repository):
+    return f"git+{repository.as_uri()}"
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.glob("*.ipynb")}
+
+
+@contextmanager
+def launched(user, *options):
+    """Run `gdlab`; gives the address that it prints for the student to open."""
+    log = user["cwd"] / "log"
+    with log.open("w") as output:
+        command = ["gdlab", "--no-browser", "--port=0", *options]
+        process = subprocess.Popen(command, stdout=output, stderr=output, **user)
+    try:
+        deadline = time.monotonic() + 120
+        while not (printed := re.search(r"http://127\.0\.0\.1:\d+/\S*=\w{32,}\s", log.read_text())):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield printed[0].strip()
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+def release_new_version(repository):
+    settings = repository / "pyproject.toml"
+    settings.write_text(re.sub(r'(?m)^version = ".*"', 'version = "99.0"', settings.read_text()))
+    first = repository / "notebooks" / FIRST
+    first.write_bytes(first.read_bytes() + b"\n")
+    first.with_name("99_new.ipynb").write_bytes(first.read_bytes())
+    commit(repository)
+
+
+@pytest.mark.parametrize("route", [wheel, git_url])
+def test_install_work_and_upgrade(route, tmp_path):
+    repository, prefix, home = publish(tmp_path / "source"), tmp_path / "env", tmp_path / "home"
+    home.mkdir()
+    user = {"cwd": home, "env": activated(prefix, home)}
+    install(prefix, route(repository))
+    assert str(prefix) in run("python", "-c", USE_THE_PACKAGE, **user)
+
+    folder = home / "gdlab-lessons"
+    with launched(user) as address, requests.Session() as browser:
+        browser.trust_env = False
+        assert urlsplit(address).path == f"/lab/tree/{FIRST}"
+        lesson = f"http://{urlsplit(address).netloc}/api/contents/{FIRST}"
+        assert browser.get(lesson, timeout=60).status_code == 403
+        assert "anywidget" in browser.get(address, timeout=60).text
+        assert browser.get(lesson, timeout=60).json()["type"] == "notebook"
+    assert contents(folder) == contents(PROJECT / "notebooks")
+
+    (folder / FIRST).write_text("my own work")
+    work = contents(folder)
+    with launched(user):
+        assert contents(folder) == work
+
+    release_new_version(repository)
+    install(prefix, "--upgrade-package=gdlab", route(repository))
+    assert run("gdlab", "--version", **user) == "gdlab 99.0\n"
+    with launched(user):
+        new = (repository / "notebooks/99_new.ipynb").read_bytes()
+        assert contents(folder) == work | {"99_new.ipynb": new}
+
+    export = subprocess.run(["gdlab", "export", "site"], capture_output=True, text=True, **user)
+    assert export.returncode == 1
+    assert 'pip install ".[export]"' in export.stderr
+    assert "Traceback" not in export.stderr
