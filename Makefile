@@ -1,0 +1,38 @@
+# Each target installs what it needs into .venv. ARGS goes to the program that the target runs:
+#   make lab ARGS=--no-browser        make test ARGS="-k descent"
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test lint outputs bench check-hub check-binder check-versions
+
+lab: .venv/installed
+	$(BIN)/gdlab --folder notebooks $(ARGS)
+
+test: .venv/with-test .venv/with-export
+	$(BIN)/pytest --nbval -n 2 --dist loadscope $(ARGS)
+
+lint: .venv/with-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy gdlab
+
+outputs: .venv/with-test
+	$(BIN)/python -m tests.refresh_outputs $(ARGS)
+
+bench: .venv/with-bench
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# Slow checks, outside `make test`: see docs/classroom.md.
+check-hub check-binder check-versions: check-%: .venv/with-test
+	$(BIN)/pytest -s tests/optional/check_$*.py $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --compile -r requirements.txt
+	touch $@
+
+.venv/with-%: .venv/installed
+	$(BIN)/pip install --compile -e ".[$*]"
+	touch $@
