@@ -2,27 +2,30 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = Vector = Matrix = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
+Vector: TypeAlias = Array
+Matrix: TypeAlias = Array
 Result = TypeVar("Result")
 
 
 def numbers(values: ArrayLike, name: str) -> Array:
     """`values` as finite floats, perhaps without a copy. Dates become seconds since 1970."""
     try:
-        array = np.asanyarray(values)
+        zoned = getattr(getattr(values, "dtype", None), "tz", None)
+        array = np.asanyarray(values, "datetime64[us]" if zoned else None)
         if array.dtype.kind == "M":
             array = (array - np.datetime64(0, "s")) / np.timedelta64(1, "s")
         if array.dtype.kind in "cm":
             raise TypeError(f"it holds {array.dtype.name} values")
         array = np.asarray(np.ma.filled(array.astype(float, copy=False), np.nan))
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be real numbers in rows of one length: {error}") from None
     if array.size == 0:
         raise ValueError(f"{name} is empty: it needs at least one number.")
@@ -61,6 +64,10 @@ def design_matrix(x: ArrayLike) -> Matrix:
     """A column of ones, then the features: the X that `mse` and `sse` take."""
     features = matrix(x, "x")
     return np.column_stack([np.ones(len(features)), features])
+
+
+def names(given: str | Iterable[object]) -> list[str]:
+    return [given] if isinstance(given, str) else [str(name) for name in given]
 
 
 def whole_number(value: Any, name: str, least: int, most: int) -> int:

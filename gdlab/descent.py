@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice, repeat
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -69,7 +70,9 @@ class Method:
             raise TypeError("Give a problem first: gdlab.LeastSquares(x, y) or gdlab.Function(f).")
         if self.optimizer not in RULES:
             raise ValueError(f"optimizer must be one of {list(RULES)}, not {self.optimizer!r}.")
-        if not 0 <= self.beta < 1:
+        if not isinstance(self.beta, Real):
+            raise TypeError(f"beta must be a number, not {self.beta!r}.")
+        if not 0 <= float(self.beta) < 1:
             raise ValueError(f"beta must be at least 0 and below 1, not {self.beta}.")
         whole_number(self.seed, "seed", 0, 2**63)
         if self.batch_size is not None:
@@ -104,10 +107,22 @@ class Method:
                 np.diff(problem.bounds) if isinstance(problem, Function) else problem.offset(start)
             )
             return float(np.abs(span).max()) / 50 or 0.01
-        if isinstance(problem, Function) or not self.noisy:
+        if isinstance(problem, Function):
+            eta = problem.first_guess_at_eta(start)
+            for _ in range(20):
+                (heights,) = Method(problem).sweep([eta], start, 200)[1]
+                if (
+                    np.diff(heights)
+                    <= 1e-12 * np.abs(heights[0] - heights[1:]) + 1e-14 * np.abs(heights[1:])
+                ).all():
+                    break
+                eta /= 2
+            return eta
+        if not (self.noisy and self.batch_size):
             return problem.eta_safe
         steepest_sample = 2 * problem.times_mse * np.max(np.sum(problem.X**2, axis=1))
-        eta = 1 / (1 / problem.eta_safe + steepest_sample / self.batch_size)
+        shortest_batch = len(problem.y) % self.batch_size or self.batch_size
+        eta = 1 / (1 / problem.eta_safe + steepest_sample / shortest_batch)
         return eta * (1 - self.beta * (self.optimizer == "momentum"))
 
     def batches(self) -> Iterator[Any]:
@@ -172,8 +187,13 @@ class Run(Sentences):
     @property
     def left_domain(self) -> bool:
         """Whether a Function's path ended for want of a value, not by growing too large."""
+        problem = self.method.problem
+        if not (self.cut_short and isinstance(problem, Function)):
+            return False
+        with np.errstate(all="ignore"):
+            beyond = self.theta - self.eta * problem.gradients(self.theta[:, None])[:, 0]
         modest = abs(self.losses[-1]) < 1e15 * (1 + abs(self.losses[0]))
-        return self.cut_short and modest and isinstance(self.method.problem, Function)
+        return modest and not (np.abs(beyond).max() > 1e15 or problem.losses(beyond) > OVERFLOW)
 
     @property
     def status(self) -> str:
@@ -186,11 +206,12 @@ class Run(Sentences):
         if limit:
             return "diverged" if self.eta > limit * (1 + 1e-12) else "unfinished"
         if isinstance(problem, Function):
-            distance = np.abs(self.theta - self.path[0]) / np.diff(problem.bounds)[:, 0]
-            rising = (
-                self.steps > 1 and (np.diff(self.losses[-10:]) > 1e-6 * abs(self.losses[-1])).all()
-            )
-            return "diverged" if rising or distance.max() > 100 else "unfinished"
+            moves = np.linalg.norm(np.diff(self.path[-10:], axis=0), axis=1)
+            growing = len(moves) > 1 and (moves[1:] > 1.0001 * moves[:-1]).all()
+            low, high = problem.bounds.T
+            far = (np.abs(self.theta - self.path[0]) > 10 * (high - low)).any()
+            rising = self.losses[-1] > self.losses[0]
+            return "diverged" if growing and (rising or far) else "unfinished"
         ordinary = max(self.losses[0], problem.loss(np.zeros(problem.size)))
         blown_up = self.method.optimizer != "adam" and self.losses[-1] > 1e4 * ordinary
         return "diverged" if blown_up else "unfinished"

@@ -1,6 +1,5 @@
 """Any function of one or two variables, as something to descend."""
 
-import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdlab.arrays import Array, Matrix, Vector, numbers, vector
-from gdlab.words import Sentences, point
+from gdlab.words import Sentences, count, point
 
 
 class Function(Sentences):
@@ -27,7 +26,11 @@ class Function(Sentences):
         if not callable(f) or not (gradient is None or callable(gradient)):
             raise TypeError("f and gradient must be functions, such as lambda x: x**2.")
         self._f, self._gradient = f, gradient
-        self.size = _variables(f)
+        self.size = _variables(f) or (1 if bounds is None else np.size(bounds) // 2)
+        if self.size not in (1, 2):
+            raise ValueError(f"f must be f(x) or f(x, y), but it takes {self.size} arguments.")
+        if gradient and _variables(gradient) not in (None, self.size):
+            raise ValueError("gradient must take the same arguments as f.")
         self.bounds = np.atleast_2d(
             numbers([(-3, 3)] * self.size if bounds is None else bounds, "bounds")
         )
@@ -55,38 +58,48 @@ class Function(Sentences):
 
     def losses(self, thetas: Array) -> Array:
         """f at many points (the last axis holds a point); NaN where it has no value."""
-        return _evaluate(self._f, thetas.reshape(-1, self.size), 1).reshape(thetas.shape[:-1])
+        return _evaluate(self._f, "f", thetas.reshape(-1, self.size), 1).reshape(thetas.shape[:-1])
 
+    @np.errstate(all="ignore")
     def gradients(self, columns: Matrix, rows: None = None) -> Matrix:
         """The gradient at each column."""
         if self._gradient:
-            return _evaluate(self._gradient, columns.T, self.size).T
-        nudges = np.maximum(1e-6 * self._widths, 1e-9 * np.abs(columns.T))
-        moves = nudges[:, :, None] * np.eye(self.size)
-        ahead, behind = columns.T[:, None] + moves, columns.T[:, None] - moves
-        return ((self.losses(ahead) - self.losses(behind)) / (2 * nudges)).T
+            return _evaluate(self._gradient, "gradient", columns.T, self.size).T
+        nudges = np.multiply.outer([1e-3, 1e-6, 1e-9], np.maximum(self._widths, np.abs(columns.T)))
+        moves = nudges[..., None] * np.eye(self.size)
+        ahead, behind = self.losses(columns.T[:, None] + np.array([moves, -moves]))
+        slopes = (ahead - behind) / (2 * nudges)
+        roundings = (
+            1e-15
+            * np.maximum(np.abs(ahead), np.abs(behind)).max(
+                axis=0, where=np.isfinite(slopes), initial=0
+            )
+            / nudges
+        )
+        # A smaller nudge is truer to a sharp bend, but only where it shows more than rounding.
+        best = slopes[0]
+        for slope, rounding in zip(slopes[1:], roundings[1:], strict=True):
+            best = np.where(np.abs(slope - best) <= rounding, best, slope)
+        return best.T
 
-    @functools.cached_property
-    def eta_safe(self) -> float:
-        """1 over the curvature that nine tenths of the bounds stay under."""
-        axes = [np.linspace(low, high, 12) for low, high in self.bounds]
-        places = np.reshape(np.meshgrid(*axes), (self.size, -1))
-        with np.errstate(all="ignore"):
-            slopes = self.gradients(places)
-            moves = np.diag(1e-3 * self._widths)
-            bends = [(self.gradients(places + h[:, None]) - slopes) / h.sum() for h in moves]
-        hessians = np.transpose(bends)[np.isfinite(bends).all(axis=(0, 1))]
-        if not len(hessians):
-            raise ValueError("f gives no numbers inside bounds. Set bounds inside its domain.")
-        curvature = np.quantile(np.linalg.norm(hessians, 2, axis=(1, 2)), 0.9)
-        # A straight or V-shaped f has no curvature to go by: cross it in tens of steps.
-        gentlest = np.nanmedian(np.abs(slopes)) / self._widths.max()
-        return float(f"{1 / (curvature if curvature > gentlest / 100 else 30 * gentlest or 1):.3g}")
+    @np.errstate(all="ignore")
+    def slopes_and_curvatures(self, points: Matrix) -> tuple[Vector, Vector]:
+        """The gradient's length at each point, and the fastest that it changes there."""
+        slopes, moves = self.gradients(points.T), np.diag(1e-4 * self._widths)
+        bends = np.transpose([(self.gradients((points + h).T) - slopes) / h.sum() for h in moves])
+        curvatures = np.linalg.norm(np.nan_to_num(bends, posinf=0, neginf=0), 2, axis=(1, 2))
+        return np.linalg.norm(slopes, axis=0), curvatures
+
+    def first_guess_at_eta(self, start: Vector) -> float:
+        """1 over the curvature at the start, or less if that would cross the picture in a step."""
+        (slope,), (curvature,) = self.slopes_and_curvatures(start[None])
+        reach = max(self._widths.max(), np.abs(start).max())
+        return float(f"{1 / (np.fmax(curvature, slope / reach) or 1):.2g}")
 
     def arrived(self, thetas: Array) -> Array:
-        """Whether the slope is nil, on the scale of the function."""
-        slopes = self.gradients(thetas.reshape(-1, self.size).T).T.reshape(thetas.shape)
-        return (self.eta_safe * np.abs(slopes) <= 1e-8 * self._widths).all(axis=-1)
+        """Whether a flat point is within a hundred-millionth of the bounds."""
+        slopes, curvatures = self.slopes_and_curvatures(thetas.reshape(-1, self.size))
+        return (slopes <= 1e-8 * self._widths.min() * curvatures).reshape(thetas.shape[:-1])
 
     def sentences(self) -> list[str]:
         ranges = " and ".join(
@@ -97,28 +110,38 @@ class Function(Sentences):
         return [f"A function of {ranges}. Its gradient is {slope}."]
 
 
-def _variables(f: Callable[..., Any]) -> int:
+def _variables(f: Callable[..., Any]) -> int | None:
+    """How many arguments f needs, if it says."""
     if isinstance(f, np.ufunc):
         return f.nin
-    needed = [p for p in inspect.signature(f).parameters.values() if p.default is p.empty]
-    if len(needed) not in (1, 2):
-        raise ValueError(f"f must be f(x) or f(x, y), but it takes {len(needed)} arguments.")
-    return len(needed)
+    try:
+        parameters = inspect.signature(f).parameters.values()
+    except ValueError:
+        return None
+    if any(p.kind is p.VAR_POSITIONAL for p in parameters):
+        return None
+    return sum(p.default is p.empty and p.kind is not p.VAR_KEYWORD for p in parameters)
 
 
-def _evaluate(f: Callable[..., Any], points: Matrix, outputs: int) -> Matrix:
+@np.errstate(all="ignore")
+def _evaluate(f: Callable[..., Any], name: str, points: Matrix, outputs: int) -> Matrix:
     """Call f one point at a time, so that it may use `if` and `math` as well as numpy."""
     values = np.full((len(points), outputs), np.nan)
-    with np.errstate(all="ignore"):
-        for row in np.flatnonzero(np.isfinite(points).all(axis=1)):
-            try:
-                value = np.asarray(f(*points[row]))
-            except (ArithmeticError, ValueError):
-                continue
+    for row in np.flatnonzero(np.isfinite(points).all(axis=1)):
+        try:
+            value = np.asarray(f(*points[row]))
+        except OverflowError:
+            value = np.full(outputs, np.inf)
+        except (ArithmeticError, ValueError):
+            continue
+        except IndexError as error:
+            raise ValueError(f"{name} gets plain numbers: write f(x, y), not f(v).") from error
+        if name == "gradient" and value.tolist() is None:
+            raise ValueError("gradient hands nothing back. End it with return and the slopes.")
+        if value.dtype.kind in "fiu":
             if value.size != outputs:
                 raise ValueError(
-                    f"Expected {outputs} number(s) from {f.__name__}, not {value.size}."
+                    f"{name} must return {count(outputs, 'number')}, not {value.size}."
                 )
-            if value.dtype.kind in "fiu":
-                values[row] = value.ravel()
+            values[row] = value.ravel()
     return values

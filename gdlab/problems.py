@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdlab import mse, reports
-from gdlab.arrays import Array, Matrix, Vector, learning_rate, matrix, vector
+from gdlab.arrays import Array, Matrix, Vector, learning_rate, matrix, names, vector
 from gdlab.words import Sentences
 
 _mse, _mse_gradient = inspect.unwrap(mse.loss), inspect.unwrap(mse.gradient)
 
 CLOSE = 1e-6  # "at the optimum": every coefficient is right to this fraction of its size
-DEPENDENT = 1e-13  # a mix of unit-length columns shorter than this is rounding error
-LARGEST = 1e60  # leaves room for squares, and for a diverging run to grow
+ROUNDING = 4 * np.finfo(float).eps
+SIZES = 1e-60, 1e60  # leaves room for squares, and for a diverging run to grow
 
 
 class LeastSquares(Sentences):
@@ -35,6 +35,8 @@ class LeastSquares(Sentences):
         target: str | None = None,
         notes: Sequence[str] = (),
     ) -> None:
+        if intercept not in (True, False):
+            raise TypeError(f"intercept must be True or False, not {intercept!r}.")
         columns = matrix(x, "x")
         m, n = columns.shape
         table = np.empty((m, intercept + n + 1), order="F")
@@ -47,7 +49,7 @@ class LeastSquares(Sentences):
             raise ValueError(f'loss must be "mse", "half_mse" or "half_sse", not {loss!r}.')
         self.intercept, self.convention, self.times_mse = intercept, loss, times_mse[loss]
         self.size, self.notes = n + intercept, list(notes)
-        self.features = list(features or _names(x, n, "x"))
+        self.features = _names(x, n, "x") if features is None else names(features)
         if len(self.features) != n:
             raise ValueError(f"features has {len(self.features)} names, but x has {n} columns.")
         self.target = target or _names(y, 1, "y")[0]
@@ -61,37 +63,44 @@ class LeastSquares(Sentences):
         origin = np.r_[0, table[0, 1:]] if self.intercept else np.zeros(p + 1)
         near = _triangle(table, origin)
         R = near + np.outer(near[:, 0], origin)
-        if not np.abs(R).max() < LARGEST:
-            raise ValueError(f"The data has values near or beyond {LARGEST:g}. Use larger units.")
+        sizes = np.abs(R).max(axis=0)
+        if not ((sizes == 0) | (SIZES[0] < sizes) & (sizes < SIZES[1])).all():
+            raise ValueError(
+                "A column's values are extreme. Use larger units above 1e60, smaller below 1e-60."
+            )
         few = R * np.sqrt(self.times_mse * len(R) / m)
         self._X, self._y = few[:, :p].copy(), few[:, p:].copy()
 
-        lengths = np.linalg.norm(R[:, :p], axis=0)
+        lengths, spreads = np.linalg.norm(R, axis=0), np.linalg.norm(near, axis=0)
         lengths[lengths == 0] = 1
-        _, strengths, mixes = np.linalg.svd(R[:, :p] / lengths)
-        self.rank = int(np.sum(strengths > DEPENDENT))
-        if self.rank == 0:
+        # In units of each column's rounding error, a mix of columns shorter than 1 is nothing.
+        noise = (ROUNDING * lengths + 100 * ROUNDING * spreads)[:p]
+        fits, strengths, mixes = np.linalg.svd(near[:, :p] / noise)
+        rank = self.rank = int(np.sum(strengths > 1))
+        if rank == 0:
             raise ValueError("x is all zeros and there is no intercept: there is nothing to fit.")
-        idle = np.where(np.abs(mixes[self.rank :]) > 1e-9, mixes[self.rank :], 0)
-        self.flat_directions = np.linalg.qr((idle / lengths).T).Q
-        if self.rank == p:
+        idle = np.where(np.abs(mixes[rank:]) > 1e-9, mixes[rank:], 0) / noise
+        self.dependent = idle.any(axis=0)
+        if rank == p:
             best = np.linalg.solve(near[:p, :p], near[:p, p])
-            best[0] += origin[p] - origin[:p] @ best
         else:
-            best = np.linalg.lstsq(R[:, :p] / lengths, R[:, p], DEPENDENT)[0] / lengths
+            best = near[:, p] @ fits[:, :rank] / strengths[:rank] @ mixes[:rank] / noise
+        best[0] += origin[p] - origin[:p] @ best
+        idle[:, 0] -= idle @ origin[:p]
+        self.flat_directions = np.linalg.qr(idle.T).Q
         self.optimum: Vector = best - self.flat_directions @ (self.flat_directions.T @ best)
+        # Each coefficient's own size, or the size that would matter to y, or its rounding.
+        matters = max(CLOSE * spreads[p], 10 * ROUNDING * lengths[p]) / lengths[:p]
+        self.tolerance = np.maximum(CLOSE * np.abs(self.optimum), matters)
 
         # Through XᵀX, a small eigenvalue would drown in the rounding of the largest.
-        longest_first = np.argsort(-lengths)
+        longest_first = np.argsort(-lengths[:p])
         _, singular, axes = np.linalg.svd(self._X[:, longest_first])
-        self.eigenvalues: Vector = np.maximum(2 / len(R) * singular[: self.rank] ** 2, 1e-150)
+        self.eigenvalues: Vector = np.maximum(2 / len(R) * singular[: self.rank] ** 2, 1e-250)
         self.eigenvectors: Matrix = axes[: self.rank, np.argsort(longest_first)].T
         largest, smallest = float(self.eigenvalues[0]), float(self.eigenvalues[-1])
         self.eta_max, self.eta_best = 2 / largest, 2 / (smallest + largest)  # C3
         self.eta_safe, self.condition = 1 / largest, largest / smallest
-
-        y_spread = max(np.linalg.norm(near[:, p]), CLOSE * np.linalg.norm(R[:, p])) or 1
-        self._tolerance = CLOSE * np.maximum(np.abs(self.optimum), y_spread / lengths)
 
     @property
     def hessian(self) -> Matrix:
@@ -126,7 +135,7 @@ class LeastSquares(Sentences):
         return away - away @ self.flat_directions @ self.flat_directions.T
 
     def arrived(self, thetas: Array) -> Array:
-        return (np.abs(self.offset(thetas)) <= self._tolerance).all(axis=-1)
+        return (np.abs(self.offset(thetas)) <= self.tolerance).all(axis=-1)
 
     def steps_needed(self, eta: float | None = None, start: ArrayLike | None = None) -> float:
         """About how many plain steps reach the optimum, by C2; infinite if they never do."""
@@ -138,14 +147,14 @@ class LeastSquares(Sentences):
         rates = np.log1p(-np.clip(np.minimum(shrink, 2 - shrink), 0, 1 - 1e-16))
         tries = np.r_[0:1000, np.geomspace(1000, 1e300, 30_000).round()]
         first = bisect_left(
-            tries, True, key=lambda k: all(shares @ np.exp(k * rates) <= self._tolerance)
+            tries, True, key=lambda k: all(shares @ np.exp(k * rates) <= self.tolerance)
         )
         return float(tries[first]) if first < len(tries) else np.inf
 
     def standardized(self) -> "LeastSquares":
         """The same fit with each feature at mean 0 and spread 1 (no intercept: spread only)."""
         x = self.X[:, int(self.intercept) :]
-        constant = np.ptp(x, axis=0) <= DEPENDENT * np.abs(x[0]) * self.intercept
+        constant = np.ptp(x, axis=0) <= ROUNDING * np.abs(x[0]) * self.intercept
         mean = x.mean(axis=0) * self.intercept
         centred = np.where(constant & self.intercept, 0, x - mean)
         spread = np.sqrt(np.mean(centred**2, axis=0))
@@ -155,7 +164,9 @@ class LeastSquares(Sentences):
             self.y,
             self.intercept,
             self.convention,
-            features=[f"{name}, standardised" for name in self.features],
+            features=[
+                f"standardised {name.removeprefix('standardised ')}" for name in self.features
+            ],
             target=self.target,
             notes=self.notes,
         )

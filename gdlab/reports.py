@@ -17,27 +17,41 @@ LOSS_NAMES = {"mse": "MSE", "half_mse": "half the MSE", "half_sse": "E, half the
 
 
 def of_problem(problem: LeastSquares) -> list[str]:
+    steps = f"At a safe η it needs {_about(problem.steps_needed(), 'step')} from zero"
+    if (
+        problem.condition > 1.01
+        and (scaled := problem.standardized()).condition < problem.condition / 1.01
+    ):
+        steps += f"; with standardised features, {_about(scaled.steps_needed(), 'step')}"
     return [
         f"Predict {problem.target} from {', '.join(problem.features)}. "
         f"{count(len(problem.y), 'row')}; the loss is {LOSS_NAMES[problem.convention]}.",
         *problem.notes,
-        f"The best fit is θ = {point(_tidy(problem, problem.optimum))}. "
-        f"Descent converges for η below {number(problem.eta_max, 3)}; "
+        f"The best fit is θ = {point(_tidy(problem, problem.optimum))}.",
+        f"Descent converges for η below 2/λmax = {number(problem.eta_max, 3)}; "
         f"the condition number is {number(problem.condition, 3)}.",
+        f"{steps}.",
         *_dependence(problem),
     ]
 
 
+def _about(steps: float, noun: str) -> str:
+    if steps == np.inf:
+        return f"hopelessly many {noun}s"
+    return count(steps, noun) if steps < 10 else f"about {count(float(f'{steps:.2g}'), noun)}"
+
+
 def _tidy(problem: LeastSquares, theta: np.ndarray) -> np.ndarray:
-    """θ without the rounding error that would show a true 0 as 3e-16."""
-    effect = np.abs(theta * problem.X[np.abs(problem.X).argmax(axis=0), range(problem.size)])
-    return np.where(effect < 1e-13 * effect.max(), 0, theta)
+    """θ without the last crumbs that would show a true 0 as 3e-16."""
+    return np.where(
+        np.maximum(np.abs(theta), np.abs(problem.optimum)) <= problem.tolerance, 0, theta
+    )
 
 
 def _dependence(problem: LeastSquares) -> list[str]:
     if problem.rank == problem.size:
         return []
-    involved = np.abs(problem.flat_directions[int(problem.intercept) :]).max(axis=1) > 1e-14
+    involved = problem.dependent[int(problem.intercept) :]
     names = [name for name, used in zip(problem.features, involved, strict=True) if used]
     if len(problem.y) < problem.size:
         cause = f"There are fewer rows ({len(problem.y)}) than parameters ({problem.size})"
@@ -61,13 +75,16 @@ def of_run(run: Run) -> list[str]:
         flat = (
             "The slope there is zero: a minimum (perhaps only a local one), a maximum or a saddle."
         )
-        where = f"At {point(run.theta.round(12))}, f = {number(run.losses[-1], 6)}."
+        at = np.where(np.abs(run.theta) < 1e-8 * np.diff(problem.bounds)[:, 0], 0, run.theta)
+        at = at if run.status == "converged" and np.isfinite(problem.losses(at)) else run.theta
+        where = f"At {point(at)}, f = {number(problem.loss(at), 6)}."
         return [
             opening,
             where,
             flat if run.status == "converged" else "The slope there is not zero.",
         ]
-    loss = run.losses[-1] * (run.losses[-1] > 1e-24 * run.losses[0])
+    loss = problem.loss(problem.optimum) if run.status == "converged" else run.losses[-1]
+    loss *= loss > 1e-28 * problem.loss(np.zeros(problem.size))
     lines = [
         opening,
         f"θ = {point(_tidy(problem, run.theta), 5)}, where the loss is {number(loss, 5)}.",
@@ -84,31 +101,40 @@ def why_it_diverged(run: Run) -> str:
     limit, problem = run.method.limit, run.method.problem
     if limit:
         times = run.eta / limit
-        ratio = f"{number(times, 3)} times" if times >= 1.01 else "just above"
+        ratio = (
+            "just above"
+            if times < 1.01
+            else f"{number(times, 3)} times"
+            if times < 1e100
+            else "far above"
+        )
+        digits = next(d for d in range(3, 18) if number(run.eta, d) != number(limit, d))
         return (
-            f"η = {number(run.eta, 3)} is {ratio} the limit {number(limit, 2 if times > 2 else 4)}, "
+            f"η = {number(run.eta, digits)} is {ratio} the limit {number(limit, 2 if times > 2 else digits)}, "
             "so each step overshoots by more than the last. Use a smaller η, or none for a safe one."
         )
     if not isinstance(problem, Function):
-        return "The steps keep growing. Use a smaller η or a larger batch."
+        return (
+            f"The steps are far too long. Use a smaller η{' or a larger batch' * run.method.noisy}."
+        )
     if run.left_domain:
         return (
             f"The step from {point(run.theta, 4)} leaves the domain of f: there, f or its gradient "
             "is not a finite number. The path ends. Try a smaller η or another start."
         )
-    if run.losses[-1] < run.losses[0]:
+    if run.steps > 1 and (np.diff(run.losses[-3:]) < 0).all():
         return "f keeps falling as the path runs away: there is no minimum in this direction."
     return "Each step overshoots by more than the last. Use a smaller η."
 
 
 def _what_remains(run: Run, problem: LeastSquares) -> str:
-    if run.method.noisy:
+    method, plain_steps = run.method, problem.steps_needed(min(run.eta, problem.eta_safe))
+    if method.noisy and run.steps > plain_steps / 3 and run.losses[-1] <= run.losses.max() / 2:
         return "Mini-batches keep jittering around it: a smaller η or a larger batch gets closer."
+    if method.limit and run.eta >= method.limit * (1 - 1e-12):
+        return "η is exactly at the limit, so the path bounces for ever."
     cure = " Standardising is the cure: descend on problem.standardized()."
     cure *= problem.condition > 100 and problem.standardized().condition < problem.condition / 10
-    if run.method.optimizer != "gd":
+    if method.noisy or method.optimizer != "gd":
         return "It needs more steps or another η." + cure
-    if run.eta >= problem.eta_max * (1 - 1e-12):
-        return "η is exactly at the limit, so the path bounces for ever."
-    more = problem.steps_needed(run.eta, run.theta)
-    return f"It would need about {count(float(f'{more:.2g}'), 'more step')}.{cure}"
+    return f"It would need {_about(problem.steps_needed(run.eta, run.theta), 'more step')}.{cure}"

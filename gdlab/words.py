@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 def number(value: float, digits: int = 4) -> str:
     """`value` to `digits` significant digits, with an exponent only when tiny or huge."""
     rounded = float(f"{value:.{digits}g}") + 0.0
-    return f"{rounded:,.12g}" if 1e-4 <= abs(rounded) < 1e7 else f"{rounded:.{digits}g}"
+    return f"{rounded:,.12g}" if 1e-4 <= abs(rounded) < 1e10 else f"{rounded:.{digits}g}"
 
 
 def point(values: Iterable[float], digits: int = 6) -> str:

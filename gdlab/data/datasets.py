@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gdlab.arrays import names
 from gdlab.problems import LeastSquares
 
 PENGUINS = Path(__file__).with_name("penguins.csv")
@@ -23,7 +24,7 @@ def three_points(loss: str = "mse") -> LeastSquares:
 
 def penguins(features: Sequence[str] = ("flipper_length_mm",), loss: str = "mse") -> LeastSquares:
     """Body mass in grams of 342 penguins, from any of their flipper and bill sizes in mm."""
-    features = [features] if isinstance(features, str) else features
+    features = names(features)
     if not features or not set(features) <= set(_LABELS):
         raise ValueError(f"features must be some of {list(_LABELS)}, not {features}.")
     table = np.genfromtxt(PENGUINS, delimiter=",", names=True, encoding="utf-8")

@@ -2,6 +2,7 @@
 
 from gdlab.figures.chain_rule import chain
 from gdlab.figures.eigen import directions, same_path
+from gdlab.figures.form import TableForm
 from gdlab.figures.hand_fit import fit_by_hand, sample_arrows
 from gdlab.figures.matrices import matrix_form
 from gdlab.figures.optimizers import noise_floor, race
@@ -9,6 +10,7 @@ from gdlab.figures.scaling import morph
 from gdlab.figures.slopes import dial, slices
 
 __all__ = [
+    "TableForm",
     "chain",
     "dial",
     "directions",

@@ -28,6 +28,6 @@ def compare_paths(problem: LeastSquares, right: Matrix, yours: Matrix) -> bytes:
             x, y = np.where(np.abs(path) < 1e9, path, np.nan).T
             scene.line(axes, x, y, color=color)
             scene.dots(axes, x, y, 3, color=color)
-            scene.text(axes, x[0], y[0], "start  ", align="right", bold=True)
+            scene.text(axes, x[0], y[0] - np.ptp(axes.get_ylim()) / 12, "start", bold=True)
     packing.backdrop(scene)
     return still.picture(scene, {}, dpi=70)

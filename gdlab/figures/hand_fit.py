@@ -41,7 +41,7 @@ def fit_by_hand(problem: LeastSquares, theta: ArrayLike) -> Scene:
     data, contours, space = scene.panels
     degrees = np.arange(0, 360, 5)
     turn = scene.slider(
-        "turn", "turn the surface", degrees, 40, captions=[f"{d}°" for d in degrees]
+        "turn", "turn the surface", degrees, 330, captions=[f"{d}°" for d in degrees]
     )
     x, y, places = _line_and_point(scene, data, contours, problem, theta)
     heights, name = problem.losses(places), panels.loss_name(problem)
@@ -91,13 +91,11 @@ def sample_arrows(problem: LeastSquares, theta: ArrayLike) -> Scene:
 
     # The view follows the arrows and backs away from long ones; the grid shows its scale.
     low, high = heads.min(axis=2), heads.max(axis=2)
-    zooms = 1.5 / np.maximum((high - low).max(axis=-1), 5)
+    zooms = 1.4 / np.maximum((high - low).max(axis=-1), 5)
     zoom = over(zooms, x, y)
     origin = [over(-zooms * (low + high)[..., j] / 2, x, y) for j in (0, 1)]
     plane.set(xlim=(-1, 1), ylim=(-1, 1), aspect="equal", xticks=[], yticks=[])
-    plane.set(
-        title="the samples' arrows", xlabel="component 0 (a square is 1 wide)", ylabel="component 1"
-    )
+    plane.set(title="the samples' arrows", xlabel="component 0 (grid step 1)", ylabel="component 1")
     lines = np.arange(-40, 41)
     faint = {"color": FAINT, "width": 0.5, "opacity": 0.6}
     scene.segments(plane, origin[0] + zoom * lines, -1, origin[0] + zoom * lines, 1, **faint)
@@ -114,14 +112,11 @@ def sample_arrows(problem: LeastSquares, theta: ArrayLike) -> Scene:
     scene.arrows(plane, *head(0), *head(m), color=GRADIENT, width=3.2, name="gradient")
     scene.dots(plane, *origin, 3.5, color=INK)
     for i in range(m):
-        middle = [(tail + tip) * 0.5 for tail, tip in zip(head(i), head(i + 1), strict=True)]
-        scene.text(
-            plane,
-            middle[0],
-            middle[1] + 0.09,
-            theta_name(i + 1, "α") + "x" + superscript(i + 1),
-            bold=True,
-        )
+        left = np.array([-problem.X[i, 1], 1]) / np.hypot(*problem.X[i])
+        side = over(0.2 * np.sign(alphas[..., i]), x, y)
+        beside = [(head(i)[j] + head(i + 1)[j]) * 0.5 + side * left[j] for j in (0, 1)]
+        name = theta_name(i + 1, "α") + "x" + superscript(i + 1)
+        scene.text(plane, beside[0], beside[1], name, bold=True)
     panels.key(plane, {"∇MSE": GRADIENT})
     scene.readout("∇MSE = ({:.2f}, {:.2f})", *(over(heads[:, :, m, j], x, y) for j in (0, 1)))
     scene.readout("θ = ({:.3g}, {:.3g})", x.value, y.value)

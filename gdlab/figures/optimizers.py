@@ -25,7 +25,7 @@ def _stage(
     panels.optimum_mark(scene, contours, *problem.optimum)
     lowest = problem.loss(problem.optimum)
     panels.loss_panel(history, steps, 0, 30 * (problem.loss(first) - lowest) or 1, EXCESS)
-    history.set(title=EXCESS, ylabel="log scale")
+    history.set(title=EXCESS, ylabel="excess loss (log scale)")
     return scene, lowest
 
 
@@ -64,17 +64,17 @@ def noise_floor(problem: LeastSquares, start: ArrayLike, steps: int = 150) -> Sc
 
 @live
 def race(problem: LeastSquares, start: ArrayLike | None = None, steps: int = 60) -> Scene:
-    """Plain descent, mini-batches, momentum and Adam, at one shared η."""
+    """Plain descent, mini-batches of 4, momentum and Adam, at one shared η."""
     first = problem.parameters(start, "start")
     scene, lowest = _stage("Four optimisers' paths over the same contours.", problem, first, steps)
     contours, history = scene.panels
     etas = rates.stops(Method(problem), first)
     limit = {problem.eta_max: "plain descent's limit"}
-    eta = scene.slider("eta", "learning rate η", etas, problem.eta_safe / 4, ticks=limit)
+    eta = scene.slider("eta", "learning rate η", etas, problem.eta_safe / 2, ticks=limit)
     beta = scene.choice("beta", "momentum's β", ["0.5", "0.9"])
     step = scene.slider("step", "step", range(steps + 1), steps, kind="play")
     racers = {
-        "batches of 16": (NOISY, [Method(problem, batch_size=16)]),
+        "mini-batch": (NOISY, [Method(problem, batch_size=4)]),
         "Adam": (INK, [Method(problem, "adam")]),
         "momentum": (PICKED, [Method(problem, "momentum", beta=b) for b in (0.5, 0.9)]),
         "plain": (MODEL, [Method(problem)]),

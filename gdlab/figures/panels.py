@@ -138,13 +138,14 @@ def window(problem: Problem, start: Vector) -> Matrix:
         rise = problem.loss(np.zeros(problem.size)) or 1
     curvatures = np.diag(problem.hessian)
     reach = np.sqrt(2 * rise / np.where(curvatures > 0, curvatures, curvatures.max()))
-    reach = 1.15 * np.maximum(np.abs(offset), reach)
+    reach = np.maximum(np.abs(offset), 0.88 * reach)
     if reach.max() < 5 * reach.min():
         reach[:] = reach.max()
-    return np.column_stack([best - reach, best + reach])
+    middle = best + offset / 4
+    return np.column_stack([middle - reach, middle + reach])
 
 
-def ellipses(hessian: Matrix, reach: Vector, count: int = 10) -> Array:
+def ellipses(hessian: Matrix, reach: Vector, count: int) -> Array:
     """Contours around (0, 0), evenly spaced out to the corners of ±reach: [ring, point, x|y]."""
     # Measured in units of the window, even a very thin valley has axes that eigh can find.
     bends, directions = np.linalg.eigh(hessian * np.outer(reach, reach))
@@ -170,7 +171,7 @@ def contour_panel(
     else:
         middle = limits.mean(axis=1)
         best = (middle - problem.offset(middle))[list(pair)]
-        rings = best + ellipses(problem.hessian[np.ix_(pair, pair)], reach)
+        rings = best + ellipses(problem.hessian[np.ix_(pair, pair)], 1.2 * reach, 12)
         axes.plot(*rings.T, color=FAINT, linewidth=0.9)
     axes.set(xlim=shown[0], ylim=shown[1])
     if reach.max() < 3 * reach.min() and (

@@ -279,7 +279,7 @@ class Player {
     const backdrop = element(this.stage, "div", { "aria-hidden": true });
     this.backdrop = backdrop.attachShadow({ mode: "open" });
     this.layer = element(this.stage, "svg", { class: "gdlab-marks", role: "img" });
-    this.handles = element(this.stage, "div");
+    this.handles = element(this.stage, "div", { class: "gdlab-handles" });
     element(this.stage, "p", { class: "gdlab-waiting" },
       "Waiting for Python. If the kernel was restarted, run this cell again.");
     this.load();

@@ -12,7 +12,7 @@ from gdlab.problems import LeastSquares
 from gdlab.words import number
 
 STEPS = 30
-OFFSET = np.array([-0.85, 0.55])  # every run starts this far from its optimum
+OFFSET = np.array([-0.8, 0.55])  # every run starts this far from its optimum
 
 
 @live
@@ -70,7 +70,6 @@ def morph(problem: LeastSquares) -> Scene:
     ]
     scene.line(contours, *outline, color=FAINT, width=0.9, name="contours")
     panels.optimum_mark(scene, contours, 0, 0)
-    panels.key(history, {"optimum at 0": OPTIMUM})
     left = 100 * np.linalg.norm(paths, axis=-1) / np.linalg.norm(OFFSET)
     panels.loss_panel(history, STEPS, 0, 110, "distance left (%)", log=False)
     history.set_title("distance to go")

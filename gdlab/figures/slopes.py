@@ -83,7 +83,7 @@ def dial(f: Function, at: ArrayLike = (1, 1)) -> Scene:
 
     graph.axhline(0, color=INK, linewidth=0.8)
     graph.set(xlim=(0, 360), ylim=np.nanmax(lengths) * np.array([-1.05, 1.05]))
-    panels.label(graph, "slope in each direction", "direction (degrees from the x axis)", "slope")
+    panels.label(graph, "slope in each direction", "degrees from the x axis", "slope")
     graph.set_xticks(range(0, 361, 90))
     panels.key(graph, {"your direction": PICKED, "the gradient": GRADIENT})
     slope = slope_x * over(east, angle) + slope_y * over(north, angle)

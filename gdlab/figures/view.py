@@ -11,6 +11,7 @@ import anywidget
 import traitlets
 from IPython import get_ipython
 from IPython.display import display
+from ipywidgets import Widget
 from matplotlib.figure import Figure
 
 from gdlab.figures import packing, saving, still
@@ -23,9 +24,10 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 # A figure is three outputs: widget, this note, picture. While the widget is live the other two
 # hide. A saved widget with no kernel behind it hides instead of saying "model not found".
 STILL_NOTE = """<style>
-.jp-OutputArea-child:not(:has(.gdlab, [class*=jp-Rendered])):has(+ * .gdlab-still),
-.jp-OutputArea-child:has(.gdlab) + :has(.gdlab-still),
-.jp-OutputArea-child:has(.gdlab) + :has(.gdlab-still) + * { display: none !important }
+.jp-OutputArea-child:not(:has(.gdlab, .widget-vbox, [class*=jp-Rendered])):has(+ * .gdlab-still),
+.jp-OutputArea-child:has(> .jp-OutputArea-output.jupyter-widgets):not(:has(.jupyter-widgets *)),
+.jp-OutputArea-child:has(.gdlab, .widget-vbox) + :has(.gdlab-still),
+.jp-OutputArea-child:has(.gdlab, .widget-vbox) + :has(.gdlab-still) + * { display: none !important }
 </style><p class="gdlab-still"><em>A still picture. Run this cell to make it live.</em></p>"""
 
 _views_in_cell: dict[str, tuple[int, list["View"]]] = {}
@@ -71,18 +73,24 @@ class View(anywidget.AnyWidget):
         )
 
     def _ipython_display_(self) -> None:
+        self.show_within(self)
+
+    def show_within(self, widget: Widget) -> None:
+        """Display `widget`, which is or holds this view, and this view's still picture."""
         scene = self.scene
+        self.layout.open()
         self.open()
         _release_earlier_views(self)
-        live = {WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self.model_id}}
+        live = {WIDGET: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}
         display(live, raw=True)
         display({"text/html": STILL_NOTE}, raw=True)
         picture = {"image/png": still.picture(scene, self.state), "text/plain": scene.description}
         display(picture, metadata={"image/png": {"alt": scene.description}}, raw=True)
 
-    def _release(self) -> None:
+    def release(self) -> None:
         """Free the figure's memory here and in the browser. Showing it again rebuilds it."""
         self.close()
+        self.layout.close()
         self._scene, self._backdrop, self._frame = None, "", {}
 
 
@@ -98,7 +106,7 @@ def _release_earlier_views(view: View) -> None:
     _views_in_cell[cell] = shell.execution_count, [*earlier, view] if same_run else [view]
     for old in earlier:
         if not any(old in views for _, views in _views_in_cell.values()):
-            old._release()
+            old.release()
 
 
 def live(build: Callable[Arguments, Scene]) -> Callable[Arguments, View]:

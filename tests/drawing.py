@@ -1,0 +1,80 @@
+"""Compare what the player drew with where matplotlib puts Python's numbers."""
+
+import re
+
+import numpy as np
+
+from gdlab.figures import still
+
+
+def on_picture(axes, x, y):
+    """Data coordinates as points from the picture's top left corner."""
+    with np.errstate(all="ignore"):
+        pixels = axes.transData.transform(np.column_stack([x, y]))
+    return (pixels * [1, -1] + [0, axes.figure.bbox.height]) * 72 / axes.figure.dpi
+
+
+def vertices(path_data):
+    found = re.findall(r"[ML](-?[\d.]+),(-?[\d.]+)", path_data)
+    return np.array(found, float).reshape(-1, 2)
+
+
+def distances(points, others):
+    return np.linalg.norm(points[:, None] - others, axis=-1).min(axis=1, initial=np.inf)
+
+
+def assert_drawn(figure, scene, state):
+    """Each mark's points inside its panel are drawn, nothing else is, and all words agree."""
+    nodes = figure.locator("[data-mark]").evaluate_all(
+        "all => all.map(n => [n.getAttribute('d') ?? `M${n.getAttribute('transform')?.slice(10)}`,"
+        " n.textContent])"
+    )
+    for mark, (path_data, words) in zip(scene.marks, nodes, strict=True):
+        at = still.coordinates(mark, state)
+        if mark.kind in ("segments", "arrows", "boxes"):
+            at = at[:, np.isfinite(at).all(axis=0)]
+        x, y = at[:2] if mark.kind == "boxes" else np.hstack(np.split(at, len(at) // 2))
+        wanted = on_picture(mark.axes, x, y)
+        wanted = wanted[np.isfinite(wanted).all(axis=1) & (np.abs(wanted) < 1e6).all(axis=1)]
+        corners = on_picture(mark.axes, mark.axes.get_xlim(), mark.axes.get_ylim())
+
+        def inside(points, corners=corners):
+            return points[((points > corners.min(0)) & (points < corners.max(0))).all(axis=1)]
+
+        drawn = vertices(path_data)
+        if mark.kind == "text":
+            assert words == (still.written(mark.text, state) if len(inside(wanted)) else "")
+            drawn = drawn if words else drawn[:0]
+        if not (mark.kind == "line" and (len(x) == 1 or np.isnan(at[:, 1]).any())):
+            assert (distances(inside(wanted), drawn) < 0.02).all(), (mark.style, state)
+        if mark.kind != "arrows":  # their heads add corners
+            assert (distances(inside(drawn), wanted) < 0.02).all(), (mark.style, state)
+    phrases = figure.locator(".gdlab-readout span").all_text_contents()
+    assert phrases == [still.written(text, state) for text in scene.readouts]
+
+
+def set_controls(figure, scene, state):
+    """Move each control as a person would."""
+    for name, control in scene.controls.items():
+        row = figure.locator(f"[data-control={name}]")
+        if control.kind == "choice":
+            row.get_by_role("radio").nth(state[name]).check()
+        elif control.kind in ("slider", "play"):
+            row.get_by_role("slider").fill(str(state[name]))
+    for handle in scene.handles:
+        if not handle.x.asks_python:
+            place = [[control.values[state[control.name]]] for control in (handle.x, handle.y)]
+            click_at(figure, handle.axes, *place)
+
+
+def screen_position(figure, axes, x, y):
+    stage = figure.locator(".gdlab-stage")
+    stage.scroll_into_view_if_needed()
+    box = stage.bounding_box()
+    corners = on_picture(axes, axes.get_xlim(), axes.get_ylim())
+    place = np.clip(on_picture(axes, x, y)[0], corners.min(0) + 0.8, corners.max(0) - 0.8)
+    return place * box["width"] / 720 + [box["x"], box["y"]]
+
+
+def click_at(figure, axes, x, y):
+    figure.page.mouse.click(*screen_position(figure, axes, x, y))

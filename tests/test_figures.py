@@ -1,0 +1,256 @@
+"""The figures' numbers against plain formulas, with no browser."""
+
+import json
+import pickle
+
+import ipywidgets
+import numpy as np
+import pytest
+from PIL import Image
+
+import gdlab
+from gdlab import figures
+from gdlab.figures import still
+from gdlab.figures.comparison import compare_paths
+from gdlab.figures.style import figure_number
+from tests import gallery
+
+SEEDLING, VALLEY = gdlab.datasets.three_points(), gdlab.datasets.penguin_valley()
+RANDOM = np.random.default_rng(0)
+U, NOISE = RANDOM.normal(size=(2, 60))
+
+
+def at(view, **values):
+    """The state with these controls at their stops nearest these values."""
+    controls = view.scene.controls
+    stops = {n: int(np.abs(controls[n].values - v).argmin()) for n, v in values.items()}
+    return view.state | stops
+
+
+def mark(view, name, **values):
+    found = next(m for m in view.scene.marks if m.style["name"] == name)
+    return still.coordinates(found, at(view, **values))
+
+
+def words(view, **values):
+    state = at(view, **values)
+    shown = [m.text for m in view.scene.marks if np.isfinite(still.coordinates(m, state)).all()]
+    return [still.written(text, state) for text in view.scene.readouts + shown if text]
+
+
+def test_the_gallery_has_every_figure():
+    assert set(figures.__all__) - {"TableForm"} <= set(gallery.FIGURES)
+
+
+@pytest.mark.parametrize("name", gallery.FIGURES)
+def test_size_on_the_wire(name):
+    view = gallery.make(name)
+    traits = json.dumps(view.get_state(), default=lambda buffer: "", allow_nan=False)
+    size = (
+        len(traits)
+        + len(view._frame["buffer"])
+        + len(still.picture(view.scene, view.state)) * 4 / 3
+    )
+    assert size < (400_000 if name == "explore" else 1_000_000)
+
+
+def test_the_explorer_draws_the_run():
+    view = gdlab.explore(VALLEY, eta=0.2, steps=9, start=[1, -1], optimizer="momentum", beta=0.3)
+    run = gdlab.descend(VALLEY, 0.2, 9, [1, -1], optimizer="momentum", beta=0.3)
+    assert mark(view, "path").T == pytest.approx(run.path)
+    assert mark(view, "loss")[1] == pytest.approx(run.losses)
+    assert mark(view, "residuals")[1] == pytest.approx(VALLEY.y)
+    assert mark(view, "residuals")[3] == pytest.approx(VALLEY.X @ run.theta)
+    lines = {line.get_gid(): line for line in view.figure().axes[1].lines}
+    assert lines["path"].get_xydata() == pytest.approx(run.path)
+
+
+@pytest.mark.parametrize("problem", [VALLEY, gdlab.datasets.penguins()])
+def test_contours_are_level(problem):
+    rings = gdlab.explore(problem).scene.panels[1].lines
+    assert len(rings) > 5
+    for ring in rings:
+        losses = np.mean((ring.get_xydata() @ problem.X.T - problem.y) ** 2, axis=1)
+        assert losses == pytest.approx(losses[0], rel=1e-6)
+
+
+def test_marked_limits_are_true_or_absent():
+    def marked(**options):
+        eta = gdlab.explore(VALLEY, steps=5, **options).scene.controls["eta"]
+        assert len(eta.values) >= 60
+        return [eta.values[stop] for stop in eta.ticks]
+
+    low, high = np.linalg.eigvalsh(2 / 342 * VALLEY.X.T @ VALLEY.X)
+    assert marked() == pytest.approx([2 / (low + high), 2 / high])
+    assert marked(optimizer="momentum") == pytest.approx([2 * 1.9 / high])
+    assert marked(optimizer="adam") == marked(batch_size=8) == []
+
+
+def test_the_parabola_offers_every_regime():
+    view = gdlab.explore(gdlab.Function(lambda x: x**2), steps=12, start=[2])
+    regimes = {0.01: "crawling", 0.25: "converging", 0.5: "converging in one step"}
+    regimes |= {0.75: "zigzagging", 1: "bouncing", 1.03: "diverging", 1.25: "diverging"}
+    assert {eta: words(view, eta=eta)[0] for eta in regimes} == regimes
+
+
+AWKWARD = {
+    "timestamps": lambda: gdlab.LeastSquares(1.7e9 + 3600 * U, U + NOISE),
+    "tiny": lambda: gdlab.LeastSquares(1e-9 * U, U + NOISE),
+    "huge": lambda: gdlab.LeastSquares(1e12 * U, 1e12 * (U + NOISE)),
+    "constant feature": lambda: gdlab.LeastSquares(0 * U + 3, NOISE),
+    "zero feature": lambda: gdlab.LeastSquares(0 * U, NOISE),
+    "zero target": lambda: gdlab.LeastSquares(U, 0 * U),
+    "duplicate": lambda: gdlab.LeastSquares(np.c_[U, U], NOISE),
+    "perfect fit": lambda: gdlab.LeastSquares([1, 2], [300, 500]),
+    "one row": lambda: gdlab.LeastSquares([2], [3]),
+    "one parameter": lambda: gdlab.LeastSquares(U, U + NOISE, intercept=False),
+    "many features": lambda: gdlab.LeastSquares(RANDOM.normal(size=(60, 20)), U),
+    "long names": lambda: gdlab.LeastSquares(U, U, features=["가격 $x$ {" * 30], target="\\y" * 99),
+    "half a domain": lambda: gdlab.Function(lambda x: np.sqrt(x + 1)),
+    "flat": lambda: gdlab.Function(lambda x, y: 1),
+    "pole": lambda: gdlab.Function(lambda x, y: 1 / (x - 1) + y**2),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_problems_draw_at_both_ends_of_the_slider(name):
+    view = gdlab.explore(AWKWARD[name](), steps=30)
+    for eta in view.scene.controls["eta"].values[[0, -1]]:
+        view.eta = eta
+        assert still.picture(view.scene, view.state, dpi=30).startswith(b"\x89PNG")
+        assert not {"nan", "inf"} & set(" ".join(words(view)).split())
+    assert mark(view, "path")[0, 0] == 0
+
+
+def test_a_large_table_is_sampled_and_says_so():
+    x = RANDOM.normal(size=50_000)
+    view = gdlab.explore(gdlab.LeastSquares(x, x + RANDOM.normal(size=50_000)))
+    assert view.scene.panels[0].get_title() == "400 of 50,000 rows"
+    assert len(view._frame["buffer"]) < 200_000
+
+
+def test_traits_link_and_refuse_bad_values():
+    view, slider = gdlab.explore(VALLEY), ipywidgets.FloatSlider(0.05)
+    ipywidgets.link((slider, "value"), (view, "eta"))
+    assert mark(view, "path").T == pytest.approx(gdlab.descend(VALLEY, 0.05, 100).path)
+    view.state = view.state | {"eta": 0}
+    assert slider.value == view.eta == view.scene.controls["eta"].values[0]
+    view.start = [40, -30]
+    assert view.scene.panels[1].get_xlim()[1] > 40
+    for name, value in [("eta", -1), ("step", 101), ("start", [1]), ("pair", (1, 1))]:
+        with pytest.raises(ValueError, match=name):
+            setattr(view, name, value)
+    assert (view.step, view.start) == (100, [40, -30])
+    with pytest.raises(ValueError, match="2,000"):
+        gdlab.explore(VALLEY, steps=10**7)
+
+
+def test_a_released_view_comes_back_as_it_was():
+    view = gdlab.explore(VALLEY, eta=0.123, start=[1, 1])
+    before = pickle.dumps(view._frame)
+    view.release()
+    assert mark(view, "path")[:, 0].tolist() == [1, 1]
+    assert pickle.loads(before) == view._frame
+
+
+def test_saving(tmp_path):
+    view = gdlab.explore(VALLEY, steps=4)
+    openings = {"png": b"\x89PNG", "pdf": b"%PDF", "svg": b"<?xml", "gif": b"GIF", "html": b"<!doc"}
+    for ending, opening in openings.items():
+        view.save(tmp_path / f"a.{ending}")
+        assert (tmp_path / f"a.{ending}").read_bytes().startswith(opening)
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert gif.n_frames == 5
+    gdlab.explore(VALLEY).save(tmp_path / "full.html")
+    assert (tmp_path / "full.html").stat().st_size < 500_000
+    (tmp_path / "mine.ipynb").write_text("mine")
+    with pytest.raises(ValueError, match=r"\.gif"):
+        view.save(tmp_path / "mine.ipynb")
+    assert (tmp_path / "mine.ipynb").read_text() == "mine"
+
+
+def test_slopes():
+    assert "∇f = (−1.50, 0.50)" in words(gallery.make("slices"), x=-1, y=0.5)
+    dial = gallery.make("dial")
+    slopes = [mark(dial, "slope", angle=angle)[1, 0] for angle in range(360)]
+    assert (np.argmax(slopes), max(slopes)) == (53, pytest.approx(5, abs=1e-4))
+    assert (slopes[0], slopes[90], slopes[143]) == pytest.approx((3, 4, 0), abs=0.02)
+
+
+def test_the_arrows_add_up():
+    view = gallery.make("sample_arrows")
+    arrows = np.hstack(
+        [mark(view, name) for name in ["sample 1", "sample 2", "sample 3", "gradient"]]
+    )
+    moves = (arrows[2:] - arrows[:2]).T
+    assert 2 * moves / moves[0, 0] == pytest.approx(np.array([[2, 0], [2, 2], [-2, -4], [2, -2]]))
+    assert arrows[:2, 1:3] == pytest.approx(arrows[2:, :2])
+    assert words(view, x=1, y=2)[0] == "∇MSE = (0.00, 0.00)"
+    assert words(gallery.make("fit_by_hand"), x=1, y=2)[0] == "MSE = 2"
+
+
+def test_the_worked_numbers():
+    matrices, chain = gallery.make("matrix_form"), gallery.make("chain")
+    assert "∂MSE/∂θ₁ = (2)·0 + (2)·1 + (−2)·2 = −2" in words(matrices)
+    assert "this sample adds α₃x⁽³⁾ = (−2)·(1, 2) = (−2, −4)" in words(matrices, pick=4)
+    assert words(chain, sample=1)[-1].endswith("½ · (6) · (1, 1) = (3, 3)")
+    assert words(chain, stage=2)[-1] == "4.5"
+
+
+def test_converted_rates_walk_one_path():
+    view = gallery.make("same_path")
+    assert mark(view, "E", convert=1) == pytest.approx(mark(view, "MSE"))
+    assert mark(view, "E", convert=0) != pytest.approx(mark(view, "MSE"))
+
+
+def test_each_direction_shrinks_by_its_own_factor():
+    view = gallery.make("directions")
+    low, high = np.linalg.eigvalsh(2 / 342 * VALLEY.X.T @ VALLEY.X)
+    for name, sign in [("steep", -1), ("shallow", 1)]:
+        offsets = mark(view, name, eta=2 / (low + high))[1]
+        assert offsets[1:] / offsets[:-1] == pytest.approx(sign * (high - low) / (high + low))
+
+
+def test_the_valley_morphs_into_a_bowl():
+    view, x = gallery.make("morph"), gdlab.datasets.penguins().X[:, 1]
+    assert words(view)[0] == "κ = 8,350,000"
+    assert words(view, shift=x.mean(), scale=x.std())[0] == "κ = 1"
+    shift, scale = (view.scene.controls[name].values[-4] for name in ("shift", "scale"))
+    X = gdlab.design_matrix((x - shift) / scale)
+    ring = mark(view, "contours", shift=shift, scale=scale)[:, :90]
+    heights = np.sum((X @ ring) ** 2, axis=0)
+    assert heights == pytest.approx(heights[0])
+
+
+def test_what_lesson_7_says_of_the_noise_floor():
+    view = gallery.make("noise_floor")
+    etas = view.scene.controls["eta"].values[::3]
+    floors = [[mark(view, "floor", eta=e, batch=b)[1, 0] for e in etas] for b in range(5)]
+    assert (np.diff(floors, axis=0) < 0).all() and (np.diff(floors[:4], axis=1) > 0).all()
+
+
+def test_what_lesson_7_says_of_the_race():
+    view = gallery.make("race")
+
+    def excess(name, **values):
+        return np.nan_to_num(mark(view, f"{name} loss", **values)[1, -1], nan=np.inf)
+
+    assert excess("momentum", eta=0.005, beta=1) < excess("momentum", eta=0.005, beta=0)
+    assert excess("momentum", eta=0.005) < excess("plain", eta=0.005) < excess("Adam", eta=0.005)
+    for eta in (0.05, 0.1, 0.2):
+        assert excess("momentum", eta=eta, beta=0) < excess("momentum", eta=eta, beta=1)
+    assert (
+        max(excess("Adam", eta=0.33), excess("momentum", eta=0.33)) < 1 < excess("plain", eta=0.33)
+    )
+    assert excess("plain", eta=0.26) < 0.1 < mark(view, "mini-batch loss", eta=0.26)[1, 30:].mean()
+
+
+def test_a_runaway_student_path_draws():
+    yours = np.array([[0, 0], [1e200, -1e200], [np.nan, np.inf]])
+    assert compare_paths(SEEDLING, gdlab.descend(SEEDLING, steps=2).path, yours)[1:4] == b"PNG"
+
+
+def test_numbers_read_plainly():
+    cases = {(-0.001, ".2f"): "0.00", (154550, ".3g"): "155000", (-1.234e-7, ".4g"): "−1.23e−7"}
+    assert {case: figure_number(*case) for case in cases} == cases

@@ -1,0 +1,106 @@
+"""The lessons' structure, solutions and stubs. nbval checks their stored outputs."""
+
+import re
+from contextlib import redirect_stdout
+
+import nbformat
+import numpy as np
+import pytest
+
+import gdlab
+from gdlab.exercises.course import COURSE
+from tests.lab import LESSONS
+
+NOTEBOOKS = {path.stem[:2]: nbformat.read(path, as_version=4) for path in LESSONS}
+STEPS = {
+    "01": ["G1", "G2", "G3"],
+    "02": ["G4"],
+    "03": ["A1", "A2", "A3", *(f"A4.{k}" for k in range(1, 7))],
+    "04": [f"B{k}" for k in range(1, 12)],
+    "05": ["C1", "C2", "C3"],
+    "06": ["C4"],
+}
+
+
+def text(number):
+    return "\n".join(cell.source for cell in NOTEBOOKS[number].cells)
+
+
+def tags(cell):
+    return cell.metadata.get("tags", [])
+
+
+def code_in(cell):
+    return re.findall(r"```python\n(.*?)```", cell.source, re.S)
+
+
+@pytest.mark.parametrize("number", STEPS)
+def test_every_step_is_labelled_in_order(number):
+    assert re.findall(r"^## ([GABC][\d.]+) ", text(number), re.M) == STEPS[number]
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_the_stored_file(path):
+    notebook, stored = NOTEBOOKS[path.stem[:2]], path.read_text(encoding="utf-8")
+    assert path.stat().st_size < 700_000
+    assert "widget-view+json" not in stored and "widgets" not in notebook.metadata
+    # nbval passes any cell that has no count.
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    links = re.findall(r"\]\((.*?)\)", text(path.stem[:2]))
+    assert links and all((path.parent / link).exists() for link in links)
+
+
+@pytest.mark.parametrize("number", [f"0{k}" for k in range(1, 8)])
+def test_stubs_prompt_and_solutions_pass(number):
+    cells, names, solved = NOTEBOOKS[number].cells, {}, 0
+    for k, cell in enumerate(cells):
+        if "exercise" in tags(cell):
+            stub, check = cell.source.rsplit("\n", 1)
+            assert (tags(cells[k + 1]), tags(cells[k + 2])) == (["hint"], ["solution"])
+            exec(stub, names)
+            assert eval(check, names).mistake == "not_attempted"
+            for planted_bug in code_in(cells[k - 1]):
+                exec(planted_bug, names)
+                assert eval(check, names).mistake in ("not_simultaneous", "sign")
+            (solution,) = code_in(cells[k + 2])
+            exec(solution, names)
+            assert eval(check, names).passed, check
+            solved += 1
+        elif cell.cell_type == "code" and not re.search(r"figures\.|explore|%", cell.source):
+            with redirect_stdout(None):
+                exec(cell.source, names)
+    assert 3 <= solved <= 5
+
+
+def test_every_question_is_set_in_a_lesson():
+    course = "".join(map(text, NOTEBOOKS))
+    assert [name for name in COURSE if f'check("{name}"' not in course] == []
+
+
+def test_answers_that_come_from_running_descent():
+    seedling, raw = gdlab.datasets.three_points("half_sse"), gdlab.datasets.penguins()
+    many = gdlab.LeastSquares([0, 1, 2] * 100, [2, 1, 6] * 100, loss="half_sse")
+    assert gdlab.descend(many, 0.1, 60).status == "diverged"
+    assert round(seedling.eta_max, 3) == 0.279
+    steeper = gdlab.descend(gdlab.Function(lambda x: 5 * x**2), 0.2, 2, [1])
+    assert steeper.path.ravel() == pytest.approx([1, -1, 1])
+    hilltop = gdlab.descend(gdlab.Function(lambda x: x**4 - 3 * x**2), 0.1, 50, [0])
+    assert not hilltop.path.any()
+    saddle = gdlab.Function(lambda x, y: (x**2 - 1) ** 2 + y**2)
+    assert gdlab.descend(saddle, 0.05, start=[0, 1.5]).theta == pytest.approx([0, 0], abs=1e-6)
+    slopes = gdlab.Function(lambda x, y: 100 * x - 0.01 * y)
+    computed = {
+        "gradient by hand": gdlab.Function(lambda x, y: x**2 * y + 3 * y).gradient([2, 1]),
+        "best line": np.polyfit([0, 1, 2], [2, 1, 6], 1)[::-1],
+        "one sample's gradient": gdlab.sse.gradient([[1, 1]], [1], [5, -1]),
+        "one sample's estimate": gdlab.mse.gradient([[1, 1]], [1], [5, -1]),
+        "offset after three steps": gdlab.descend(
+            gdlab.Function(lambda x: 2 * x**2), 0.375, 3, [8]
+        ).theta,
+        "predict the limit": gdlab.datasets.penguin_valley().eta_max,
+        "back to original units": np.polyfit([3, 7], [4, 16], 1)[::-1],
+        "new penguin": np.polyval(np.polyfit(raw.X[:, 1], raw.y, 1), 210),
+        "Adam's first step": gdlab.descend(slopes, 0.1, 1, optimizer="adam").theta,
+    }
+    for name, value in computed.items():
+        assert np.ravel(COURSE[name].answer) == pytest.approx(np.ravel(value), rel=2e-3), name
