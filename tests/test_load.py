@@ -80,6 +80,7 @@ SAME = {
     "spaces, decimal commas": table("{a} {p}", "area price").replace(".", ","),
     "space after commas": table('{a}, "{t}, here", {p}', "area, town, price"),
     "names": table(header="town, AREA ,Price "),
+    "commented header": table("{a},{p}", "# area,price"),
     "line break in a name": table(header='"the\ntown",area,price'),
     "line break after an unnamed index": table("{i},{a},{p},{t}", ',area,price,"the\ntown"'),
     "line break in a cell": CLEAN.replace("Lima", '"Lima,\nPeru"'),
@@ -136,6 +137,10 @@ REFUSED = {
     "wrong total": (CLEAN + "Total,400,9000\n", "Row 8 .*total"),
     "subtotal": (CLEAN.replace("Köln", "West total,123.5,3130.5\nKöln"), "Row 4 .*total"),
     "long row": (CLEAN.replace("1505.75", "1,505.75"), "Row 4 does not have the 3 cells"),
+    "long row, trailing separators": (
+        table("{t},{a},{p},", "town,area,price,").replace("1505.75", "1,505.75"),
+        "Row 4 does not have the 3 cells",
+    ),
     "late long row": (PAIRS + "1,2\n" * 300 + "1,2,3\n", "Row 308 does not have the 2 cells"),
     "short spaced row": (SPACED.replace("64.25", ""), "Row 4 does not have the 3 cells"),
     "open quote": (CLEAN.replace("Lima", '"Lima'), "quote.*row 5"),

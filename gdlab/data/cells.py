@@ -19,7 +19,7 @@ _DIGITS = {
         rf"[-+]?(?=\D?\d)(\d*|[1-9]\d?\d?([{group}' ])(\d\d\d?\2)*\d\d\d)"
         rf"([{decimal}]\d*)?(e[-+]?\d+)?"
     )
-    for decimal, group in [".,", ",."]
+    for decimal, group in [(".", ","), (",", ".")]
 }
 # Full-width forms, typographic minus signs and apostrophes, and thin or no-break spaces.
 _TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict(
@@ -72,8 +72,8 @@ def tidy(cell: object) -> str:
 
 
 def key(name: object) -> str:
-    """A name without its case, its outer spaces or the way its accents are stored."""
-    return unicodedata.normalize("NFKC", tidy(name)).casefold()
+    """A name without its case, outer spaces, comment sign or way of storing accents."""
+    return unicodedata.normalize("NFKC", tidy(name)).casefold().removeprefix("# ")
 
 
 def quoted(cell: object) -> str:

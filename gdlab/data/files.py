@@ -157,6 +157,8 @@ def _read_text(
         inner = [line.split(separator) for cell in row for line in cell.split("\n")[1:]]
         if any(len(cells) > 1 and sum(map(is_value, cells)) >= len(cells) / 2 for cells in inner):
             raise ValueError(_open_quote(number))
+        if len(row) > width and grid.header[-1:] == [""] and row[width - 1]:
+            raise ValueError(_UNEVEN.format(number, width - 1))  # hidden by trailing separators
     uneven = body.iloc[:, width:].notna().to_numpy().any(axis=1)
     if spaced and width > 1:
         uneven = uneven | (body[width - 1].isna() & body[0].notna()).to_numpy()

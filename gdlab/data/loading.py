@@ -76,7 +76,7 @@ class Table:
     def __init__(self, grid: Grid) -> None:
         if grid.body.empty:
             raise ValueError("The table has no rows of data.")
-        header = [tidy(name).removeprefix("# ") for name in grid.header]
+        header = [tidy(name) for name in grid.header]
         header += [""] * (grid.body.shape[1] - len(header))
         body = grid.body.set_axis(range(grid.body.shape[1]), axis=1)
         for j in range(body.shape[1], len(header)):
