@@ -1,0 +1,41 @@
+"""The lessons and the tests pass with the oldest, Colab's and the newest packages.
+
+Kernel side only. uv finds each Python on PATH, or downloads it.
+"""
+
+import tomllib
+
+import pytest
+
+from tests.installing import PROJECT, install, publish
+from tests.optional.elsewhere import pytest_in
+
+DECLARED = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
+LOWEST = [requirement.replace(">=", "==") for requirement in DECLARED]
+# From pip-freeze.txt in github.com/googlecolab/backend-info.
+COLAB = [
+    "anywidget==0.9.21",
+    "ipykernel==6.17.1",
+    "ipython==7.34.0",
+    "ipywidgets==7.7.1",
+    "jupyter-client==7.4.9",
+    "jupyter-server==2.20.0",
+    "matplotlib==3.10.0",
+    "notebook==6.5.7",
+    "numpy==2.1.3",
+    "openpyxl==3.1.5",
+    "pandas==2.2.3",
+    "pillow==11.3.0",
+    "traitlets==5.7.1",
+]
+
+
+@pytest.mark.parametrize(
+    ("python", "pins"),
+    [("3.11", LOWEST), ("3.13", COLAB), ("3.12", []), ("3.13", [])],
+    ids=["lowest", "colab", "newest-3.12", "newest-3.13"],
+)
+def test_versions(python, pins, tmp_path):
+    repository, prefix = publish(tmp_path / "source"), tmp_path / "env"
+    install(prefix, "--compile-bytecode", "-e", f"{repository}[test,export]", *pins, python=python)
+    pytest_in(prefix, repository, "-m", "not browser", "--ignore=tests/test_install.py")
