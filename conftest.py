@@ -1,3 +1,4 @@
+# ruff: noqa: ANN001, ANN201
 import os
 
 import pytest

@@ -246,9 +246,8 @@ def descend(
         points = min(wanted - taken, 4096, 4096 if steps else 64 + taken)
         (path,), (loss,) = method.record(walk, points)
         alive = int(np.isfinite(loss).sum())
-        arrivals = np.flatnonzero(problem.arrived(path[:alive])) if steps is None and alive else []
-        if len(arrivals):
-            alive = points = arrivals[0] + 1
+        if steps is None and alive and (arrived := problem.arrived(path[:alive])).any():
+            alive = points = int(arrived.argmax()) + 1
             wanted = taken
         paths.append(path[:alive])
         losses.append(loss[:alive])

@@ -185,7 +185,7 @@ def _triangle(table: Matrix, origin: Vector) -> Matrix:
     rows = max(4096, 20 * table.shape[1])
     blocks = (table[first : first + rows] - origin for first in range(0, len(table), rows))
     triangles = [np.linalg.qr(block, mode="r") for block in blocks]
-    return triangles[0] if len(triangles) == 1 else np.linalg.qr(np.vstack(triangles), mode="r")
+    return np.asarray(np.linalg.qr(np.vstack(triangles), mode="r"))
 
 
 def _names(data: object, how_many: int, letter: str) -> list[str]:

@@ -101,17 +101,12 @@ def why_it_diverged(run: Run) -> str:
     limit, problem = run.method.limit, run.method.problem
     if limit:
         times = run.eta / limit
-        ratio = (
-            "just above"
-            if times < 1.01
-            else f"{number(times, 3)} times"
-            if times < 1e100
-            else "far above"
-        )
+        ratio = f"{number(times, 3)} times" if times < 1e100 else "far above"
         digits = next(d for d in range(3, 18) if number(run.eta, d) != number(limit, d))
         return (
-            f"η = {number(run.eta, digits)} is {ratio} the limit {number(limit, 2 if times > 2 else digits)}, "
-            "so each step overshoots by more than the last. Use a smaller η, or none for a safe one."
+            f"η = {number(run.eta, digits)} is {'just above' if times < 1.01 else ratio} "
+            f"the limit {number(limit, 2 if times > 2 else digits)}, so each step overshoots "
+            "by more than the last. Use a smaller η, or none for a safe one."
         )
     if not isinstance(problem, Function):
         return (

@@ -142,7 +142,7 @@ def test_rerunning_frees_old_figures_but_not_one_shown_elsewhere(server, page):
     readouts = page.locator(".gdlab-readout")
     page.get_by_role("slider", name="learning rate").last.press("End")
     expect(readouts).to_contain_text(["diverging", "diverging"])
-    page.evaluate(f"{lab.PANEL}.content.activeCellIndex = 0")
+    page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
     open_widgets = "len(__import__('ipywidgets').widgets.widget._instances)"
     counts = []
     for _ in range(3):

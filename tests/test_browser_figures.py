@@ -49,7 +49,7 @@ def test_a_lesson_shows_its_pictures_and_then_comes_alive(server, page, lesson):
     for figure in page.locator(".gdlab").all():
         before = figure.locator(".gdlab-marks").inner_html()
         figure.get_by_role("slider").first.press("ArrowRight")
-        figure.get_by_role("slider").last.press("ArrowLeft")
+        figure.get_by_role("slider").last.press("ArrowDown")
         assert figure.locator(".gdlab-marks").inner_html() != before
 
 
@@ -71,14 +71,13 @@ def test_a_saved_lesson_reopens_with_pictures_and_no_widget_error(server, page):
     expect(page.locator(".jp-RenderedImage img:visible")).to_have_count(4)
 
 
-def test_notebook_7(page):
-    with lab.jupyter("notebook") as server:
+def test_notebook_7(browser):
+    with lab.jupyter("notebook") as server, browser.new_page() as page:
         server.open(page, "00_start_here.ipynb")
         lab.run_all(page)
         page.get_by_role("slider", name="learning rate").press("End")
         expect(page.locator(".gdlab-readout")).to_contain_text("diverging")
         expect(page.locator(".gdlab-still")).to_be_hidden()
-        page.goto("about:blank")
 
 
 def test_a_table_goes_from_the_upload_button_to_a_live_figure(server, page, tmp_path):

@@ -49,7 +49,7 @@ def test_size_on_the_wire(name):
     size = (
         len(traits)
         + len(view._frame["buffer"])
-        + len(still.picture(view.scene, view.state)) * 4 / 3
+        + len(still.small_picture(view.scene, view.state)) * 4 / 3
     )
     assert size < (400_000 if name == "explore" else 1_000_000)
 
@@ -57,7 +57,7 @@ def test_size_on_the_wire(name):
 def test_the_explorer_draws_the_run():
     view = gdlab.explore(VALLEY, eta=0.2, steps=9, start=[1, -1], optimizer="momentum", beta=0.3)
     run = gdlab.descend(VALLEY, 0.2, 9, [1, -1], optimizer="momentum", beta=0.3)
-    assert mark(view, "path").T == pytest.approx(run.path)
+    assert pytest.approx(run.path) == mark(view, "path").T
     assert mark(view, "loss")[1] == pytest.approx(run.losses)
     assert mark(view, "residuals")[1] == pytest.approx(VALLEY.y)
     assert mark(view, "residuals")[3] == pytest.approx(VALLEY.X @ run.theta)
@@ -118,7 +118,7 @@ def test_awkward_problems_draw_at_both_ends_of_the_slider(name):
     view = gdlab.explore(AWKWARD[name](), steps=30)
     for eta in view.scene.controls["eta"].values[[0, -1]]:
         view.eta = eta
-        assert still.picture(view.scene, view.state, dpi=30).startswith(b"\x89PNG")
+        assert still.picture(view.scene, view.state, "png", 30).startswith(b"\x89PNG")
         assert not {"nan", "inf"} & set(" ".join(words(view)).split())
     assert mark(view, "path")[0, 0] == 0
 
@@ -133,7 +133,7 @@ def test_a_large_table_is_sampled_and_says_so():
 def test_traits_link_and_refuse_bad_values():
     view, slider = gdlab.explore(VALLEY), ipywidgets.FloatSlider(0.05)
     ipywidgets.link((slider, "value"), (view, "eta"))
-    assert mark(view, "path").T == pytest.approx(gdlab.descend(VALLEY, 0.05, 100).path)
+    assert pytest.approx(gdlab.descend(VALLEY, 0.05, 100).path) == mark(view, "path").T
     view.state = view.state | {"eta": 0}
     assert slider.value == view.eta == view.scene.controls["eta"].values[0]
     view.start = [40, -30]

@@ -1,7 +1,6 @@
 """The lessons' structure, solutions and stubs. nbval checks their stored outputs."""
 
 import re
-from contextlib import redirect_stdout
 
 import nbformat
 import numpy as np
@@ -66,9 +65,8 @@ def test_stubs_prompt_and_solutions_pass(number):
             exec(solution, names)
             assert eval(check, names).passed, check
             solved += 1
-        elif cell.cell_type == "code" and not re.search(r"figures\.|explore|%", cell.source):
-            with redirect_stdout(None):
-                exec(cell.source, names)
+        elif cell.cell_type == "code" and "%matplotlib" not in cell.source:
+            exec(re.sub(r"^(figures\.|gdlab\.explore).*", "", cell.source, flags=re.M), names)
     assert 3 <= solved <= 5
 
 

@@ -42,7 +42,8 @@ def chain(problem: LeastSquares, w: ArrayLike) -> Scene:
 
     def write(since: int, x: float, height: float, *text: Any, **look: Any) -> None:
         shown = only(stage.values >= since, stage)
-        scene.text(page, shown * x, height, *text, **{"size": 14} | look)
+        look.setdefault("size", 14)
+        scene.text(page, shown * x, height, *text, **look)
 
     def arrow(since: int, tail: float, tip: float, height: float, color: str) -> None:
         shown = only(stage.values >= since, stage)

@@ -30,4 +30,4 @@ def compare_paths(problem: LeastSquares, right: Matrix, yours: Matrix) -> bytes:
             scene.dots(axes, x, y, 3, color=color)
             scene.text(axes, x[0], y[0] - np.ptp(axes.get_ylim()) / 12, "start", bold=True)
     packing.backdrop(scene)
-    return still.picture(scene, {}, dpi=70)
+    return still.picture(scene, {}, "png", 70)

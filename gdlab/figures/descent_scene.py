@@ -14,7 +14,9 @@ from gdlab.figures.values import Control, over
 from gdlab.problems import LeastSquares
 
 
-def backdrop(problem: Problem, limits: Matrix, pair: Sequence[int], steps: int) -> Scene:
+def backdrop(
+    problem: Problem, limits: Matrix, start: Vector, pair: Sequence[int], steps: int
+) -> Scene:
     has_data, name = isinstance(problem, LeastSquares), panels.loss_name(problem)
     description = (
         f"Gradient descent: {'the fit to the data, ' * has_data}the path over the "
@@ -24,12 +26,14 @@ def backdrop(problem: Problem, limits: Matrix, pair: Sequence[int], steps: int) 
     landscape, history = scene.panels[-2:]
     places = limits[:, 0] + np.random.default_rng(0).random((500, problem.size)) * np.diff(limits).T
     heights = problem.losses(places)
-    low, high = np.nanmin(heights[np.isfinite(heights)]), np.nanquantile(heights, 0.98)
+    heights = np.r_[heights[np.isfinite(heights)], problem.loss(start)]
+    low, high = float(heights.min()), max(float(np.quantile(heights, 0.98)), heights[-1])
     if isinstance(problem, LeastSquares):
         low = problem.loss(problem.optimum)
         panels.data_panel(scene.panels[0], problem)
-        history.axhline(low, color=OPTIMUM, linestyle="--", linewidth=1.2)
     panels.loss_panel(history, steps, low, high, name, log=has_data)
+    if has_data:
+        history.axhline(low, color=OPTIMUM, linestyle="--", linewidth=1.2)
     if problem.size == 1:
         x = np.linspace(limits[0, 0], limits[0, 1], 300)
         landscape.plot(x, problem.losses(x[:, None]), color=FAINT, linewidth=2.5)

@@ -64,7 +64,7 @@ def same_path(problem: LeastSquares, start: ArrayLike | None = None) -> Scene:
 
 @live
 def directions(problem: LeastSquares, start: ArrayLike | None = None) -> Scene:
-    """The offset along each eigenvector shrinks by its own factor; and the steps that this takes."""
+    """The offset along each eigenvector shrinks by its own factor; and the steps needed."""
     panels.require_two_parameters(problem)
     if problem.rank < 2:
         raise ValueError("The feature is constant, so the loss has only one curved direction.")

@@ -28,7 +28,8 @@ class Explorer(View):
     def __init__(self, method: Method, eta: Any, steps: int, start: Any, pair: Any) -> None:
         most = min(MOST_STEPS, MOST_STEPS_TIMES_PARAMETERS // method.problem.size)
         self._method, self._steps = method, whole_number(steps, "steps in a figure", 1, most)
-        self._dragging, self._drawn_for = False, None
+        self._dragging = False
+        self._drawn_for: tuple[Any, ...] | None = None
         self.start, self.step, self.pair = start, steps, pair
         first = np.array(self.start)
         self.eta = method.safe_eta(first) if eta is None else eta
@@ -53,7 +54,8 @@ class Explorer(View):
         return pair
 
     def _build_scene(self) -> Scene:
-        scene = descent_scene.backdrop(self._method.problem, self._limits, self.pair, self._steps)
+        problem, start = self._method.problem, np.array(self.start)
+        scene = descent_scene.backdrop(problem, self._limits, start, self.pair, self._steps)
         self._add_controls_and_marks(scene)
         return scene
 
@@ -71,10 +73,8 @@ class Explorer(View):
             )
             menu.asks_python = True
         if not self._dragging and not self._start_is_on_the_grid():
-            self._grid = [
-                np.union1d(panels.grid(*self._limits[j], 150), [start[j]]) for j in self.pair
-            ]
-        floor = [np.dot(landscape.get_ylim(), [0.9, 0.1])]  # a curve's handle slides along its axis
+            self._grid = [panels.grid(self._limits[j], 150, start[j]) for j in self.pair]
+        floor = np.dot([landscape.get_ylim()], [0.9, 0.1])  # a curve's handle slides along its axis
         xs, ys = [*self._grid, floor][:2]
         for control in scene.handle(landscape, "start", xs, ys, [*start[list(self.pair)], 0]):
             control.asks_python = True

@@ -35,7 +35,7 @@ class TableForm:
         self.upload.observe(lambda _: self._attempt(self._open_upload), "value")
         self.path.observe(lambda _: self._attempt(self._open_path), "value")
         for choice in (self.target, self.features, self.standardize):
-            choice.observe(lambda _: self._filling or self._attempt(self._fit), "value")
+            choice.observe(lambda _: self._attempt(self._fit), "value")
 
     def _open_upload(self) -> None:
         files = self.upload.value  # a dictionary in ipywidgets 7, which Colab has
@@ -76,6 +76,8 @@ class TableForm:
 
     def _attempt(self, action: Callable[[], None]) -> None:
         """Widgets swallow exceptions: show them, and never beside the last table's figure."""
+        if self._filling:
+            return
         old, self.problem, self.view = self.view, None, None
         try:
             action()

@@ -34,7 +34,7 @@ def _line_and_point(
 
 @live
 def fit_by_hand(problem: LeastSquares, theta: ArrayLike) -> Scene:
-    """One θ, three ways: a line through the data, a point on the contours, a point on the surface."""
+    """One θ, three ways: a line through the data, a point on the contours and on the surface."""
     scene = Scene(
         "A line through the data, and its θ on the loss's contours and surface.", [0.7, 1.1, 1.2]
     )
@@ -47,10 +47,11 @@ def fit_by_hand(problem: LeastSquares, theta: ArrayLike) -> Scene:
     heights, name = problem.losses(places), panels.loss_name(problem)
     cos, sin = over(np.cos(np.radians(degrees)), turn), over(np.sin(np.radians(degrees)), turn)
 
-    def seen(theta0: Numbers, theta1: Numbers, loss: Numbers) -> tuple[Value, Value]:
-        u = (as_value(theta0) - x.values.mean()) * (2 / np.ptp(x.values))
-        v = (as_value(theta1) - y.values.mean()) * (2 / np.ptp(y.values))
-        return u * cos - v * sin, 0.4 * (u * sin + v * cos) + as_value(loss) * (1.7 / heights.max())
+    def seen(*place: Numbers) -> tuple[Value, Value]:
+        theta0, theta1, loss = map(as_value, place)
+        u = (theta0 - x.values.mean()) * (2 / np.ptp(x.values))
+        v = (theta1 - y.values.mean()) * (2 / np.ptp(y.values))
+        return u * cos - v * sin, 0.4 * (u * sin + v * cos) + loss * (1.7 / heights.max())
 
     space.set(xlim=(-1.65, 1.65), ylim=(-0.75, 2.3), title=f"{name} as a height")
     space.set_axis_off()
@@ -110,7 +111,7 @@ def sample_arrows(problem: LeastSquares, theta: ArrayLike) -> Scene:
             plane, *head(i), *head(i + 1), color=RESIDUAL, width=2.6, name=f"sample {i + 1}"
         )
     scene.arrows(plane, *head(0), *head(m), color=GRADIENT, width=3.2, name="gradient")
-    scene.dots(plane, *origin, 3.5, color=INK)
+    scene.dots(plane, origin[0], origin[1], 3.5, color=INK)
     for i in range(m):
         left = np.array([-problem.X[i, 1], 1]) / np.hypot(*problem.X[i])
         side = over(0.2 * np.sign(alphas[..., i]), x, y)

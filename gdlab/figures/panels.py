@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -45,10 +46,10 @@ def _has_offset_text(axes: Axes) -> bool:
 
 def key(axes: Axes, entries: dict[str, str]) -> None:
     """Name the colours, in a panel's top corner."""
+    look: dict[str, Any] = {"weight": "bold", "bbox": {"color": PAPER, "pad": 1.5}}
+    look |= {"xycoords": "axes fraction", "textcoords": "offset points", "ha": "right", "va": "top"}
     for row, (words, color) in enumerate(entries.items()):
-        place = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "top"}
-        look = {"color": color, "weight": "bold", "bbox": {"color": PAPER, "pad": 1.5}}
-        axes.annotate(words, (1, 1), (-2, -2 - 15 * row), ha="right", **place, **look)
+        axes.annotate(words, (1, 1), (-2, -2 - 15 * row), color=color, **look)
 
 
 def padded(values: Array, margin: float = 0.08) -> tuple[float, float]:
@@ -57,11 +58,12 @@ def padded(values: Array, margin: float = 0.08) -> tuple[float, float]:
     return low - room, high + room
 
 
-def grid(low: float, high: float, stops: int) -> Vector:
-    """Round values between `low` and `high`: at most `stops` intervals."""
+def grid(span: Vector, stops: int, including: float) -> Vector:
+    """Round values within `span`, at most `stops` intervals apart from the one extra value."""
+    low, high = span
     values = np.asarray(MaxNLocator(stops, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high))
     values = np.array([float(f"{value:.14g}") for value in values])
-    return values[(low <= values) & (values <= high)]
+    return np.union1d(values[(low <= values) & (values <= high)], [including])
 
 
 def parameter_names(problem: Problem) -> list[str]:
@@ -161,13 +163,12 @@ def contour_panel(
     """`limits` is a `window`. Equal spans are drawn to one scale, so that angles are true."""
     shown = limits[list(pair)]
     reach = np.diff(shown)[:, 0] / 2
-    thin = {"linewidths": 0.9, "colors": FAINT, "linestyles": "solid"}
     if isinstance(problem, Function):
         x, y = np.meshgrid(*(np.linspace(low, high, 60) for low, high in shown))
         heights = np.ma.masked_invalid(problem.losses(np.dstack([x, y])))
         levels = np.unique(np.quantile(heights.compressed(), np.linspace(0.08, 0.98, 11) ** 2))
         if len(levels) > 1:
-            axes.contour(x, y, heights, levels, **thin)
+            axes.contour(x, y, heights, levels, linewidths=0.9, colors=FAINT, linestyles="solid")
     else:
         middle = limits.mean(axis=1)
         best = (middle - problem.offset(middle))[list(pair)]
@@ -175,7 +176,7 @@ def contour_panel(
         axes.plot(*rings.T, color=FAINT, linewidth=0.9)
     axes.set(xlim=shown[0], ylim=shown[1])
     if reach.max() < 3 * reach.min() and (
-        isinstance(problem, Function) or np.isclose(*reach, atol=0)
+        isinstance(problem, Function) or np.ptp(reach) < 1e-6 * reach[0]
     ):
         axes.set_aspect("equal")
     names = parameter_labels(problem)
@@ -225,7 +226,7 @@ def movable_point(
     first = problem.parameters(at, "the point")
     limits = window(problem, first)
     contour_panel(axes, problem, limits)
-    xs, ys = (np.union1d(grid(*limits[j], 50), [first[j]]) for j in (0, 1))
+    xs, ys = (grid(limits[j], 50, first[j]) for j in (0, 1))
     x, y = scene.handle(axes, name, xs, ys, first.tolist())
     scene.dots(axes, x.value, y.value, name="point")
     if isinstance(problem, LeastSquares):
@@ -251,9 +252,6 @@ def parameter_sliders(
 ) -> tuple[Control, Control, Array]:
     """A slider for each of two parameters. Returns them, and the grid of places[a, b]."""
     first = problem.parameters(at)
-    stops = [
-        np.union1d(grid(*span, 24), [v])
-        for span, v in zip(window(problem, first), first, strict=True)
-    ]
+    stops = [grid(span, 24, v) for span, v in zip(window(problem, first), first, strict=True)]
     a, b = (scene.slider(f"theta{j}", theta_name(j, letter), stops[j], first[j]) for j in (0, 1))
     return a, b, np.dstack(np.meshgrid(*stops, indexing="ij"))

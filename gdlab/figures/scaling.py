@@ -74,12 +74,11 @@ def morph(problem: LeastSquares) -> Scene:
     panels.loss_panel(history, STEPS, 0, 110, "distance left (%)", log=False)
     history.set_title("distance to go")
     history.axhline(0, color=OPTIMUM, linestyle="--", linewidth=1.2)
-    for axes, xs, ys in [
-        (contours, over(paths[..., 0], shift, scale), over(paths[..., 1], shift, scale)),
-        (history, np.arange(STEPS + 1), over(left, shift, scale)),
-    ]:
-        scene.line(axes, xs, ys, name="path")
-        scene.dots(axes, xs, ys, 3)
+    path = over(paths[..., 0], shift, scale), over(paths[..., 1], shift, scale)
+    progress = over(np.arange(STEPS + 1)), over(left, shift, scale)
+    for axes, points in [(contours, path), (history, progress)]:
+        scene.line(axes, *points, name="path")
+        scene.dots(axes, *points, 3)
     scene.text(contours, OFFSET[0], OFFSET[1] + 0.12, "start", color=INK, bold=True)
     scene.readout("κ = {}", over([[number(k, 3) for k in row] for row in conditions], shift, scale))
     scene.readout(

@@ -29,13 +29,13 @@ def slices(f: Function, at: ArrayLike = (1, 1)) -> Scene:
     scene.line(top_view, x.value, y.values, color=INK, width=1.6, dashed=True)
     tip = x.value + SHRINK * slope_x, y.value + SHRINK * slope_y
     scene.arrows(top_view, x.value, y.value, *tip, color=GRADIENT, width=3, name="gradient")
-    for axes, free, held, curve, slope, look in [
-        (along_x, x, y, over(heights.T, y), slope_x, {"color": PICKED}),
-        (along_y, y, x, over(heights, x), slope_y, {"color": INK, "dashed": True}),
+    for axes, free, held, curve, slope, color in [
+        (along_x, x, y, over(heights.T, y), slope_x, PICKED),
+        (along_y, y, x, over(heights, x), slope_y, INK),
     ]:
         axes.set(xlim=free.values[[0, -1]], ylim=panels.padded(heights))
         panels.label(axes, f"slice: {held.name} held still", free.name, "f")
-        scene.line(axes, free.values, curve, **look)
+        scene.line(axes, free.values, curve, color=color, dashed=free is y)
         run = np.ptp(free.values) * np.array([-0.2, 0.2])
         scene.line(axes, free.value + run, height + slope * run, color=GRADIENT, width=3)
         scene.dots(axes, free.value, height)

@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
+from PIL import Image
 
 from gdlab.arrays import Array
 from gdlab.figures.scene import CAPTION_HEIGHT, Mark, Scene, Text
@@ -54,10 +56,21 @@ def drawn(scene: Scene, state: State) -> Iterator[Figure]:
                 artist.remove()
 
 
-def picture(scene: Scene, state: State, kind: str = "png", dpi: float = 90) -> bytes:
+def picture(scene: Scene, state: State, kind: str, dpi: float) -> bytes:
     data = io.BytesIO()
     with drawn(scene, state) as figure:
         figure.savefig(data, format=kind, dpi=dpi)
+    return data.getvalue()
+
+
+def small_picture(scene: Scene, state: State) -> bytes:
+    """A PNG to store in a notebook: a palette makes it a third of the size."""
+    with drawn(scene, state) as figure:
+        figure.set_dpi(90)
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    data = io.BytesIO()
+    image = Image.frombytes("RGBA", size, pixels).convert("RGB")
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(data, "png")
     return data.getvalue()
 
 
@@ -70,7 +83,7 @@ def _draw(mark: Mark, state: State) -> list[Any]:
         halo = [withStroke(linewidth=2, foreground="white")] if style["bold"] else []
         font = {"size": style["size"], "weight": "bold" if style["bold"] else "normal"}
         place = {"ha": style["align"], "va": "center", "clip_on": True, "path_effects": halo}
-        return [axes.text(*at[:, 0], written(mark.text, state), **paint, **font, **place)]
+        return [axes.text(at[0, 0], at[1, 0], written(mark.text, state), **paint, **font, **place)]
     if mark.kind == "boxes":
         return axes.fill(at[[0, 2, 2, 0]], at[[1, 1, 3, 3]], linewidth=0, **paint)
     if mark.kind in ("dots", "ring"):
@@ -89,6 +102,7 @@ def _with_gaps(ends: Array) -> tuple[Array, Array]:
 
 def _heads(mark: Mark, ends: Array, paint: dict[str, Any]) -> list[Any]:
     axes, heads = mark.axes, []
+    paint = paint | {"gid": None, "linewidth": mark.style["width"]}
     to_pixels = axes.transData
     for tail, tip in zip(
         to_pixels.transform(ends[:2].T), to_pixels.transform(ends[2:].T), strict=True
@@ -99,5 +113,5 @@ def _heads(mark: Mark, ends: Array, paint: dict[str, Any]) -> list[Any]:
             back = (tail - tip) / length * size
             side = np.array([-back[1], back[0]]) / 2
             corners = to_pixels.inverted().transform([tip + back + side, tip, tip + back - side])
-            heads += axes.plot(*corners.T, linewidth=mark.style["width"], **paint | {"gid": None})
+            heads += axes.plot(*corners.T, **paint)
     return heads

@@ -84,7 +84,10 @@ class View(anywidget.AnyWidget):
         live = {WIDGET: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}
         display(live, raw=True)
         display({"text/html": STILL_NOTE}, raw=True)
-        picture = {"image/png": still.picture(scene, self.state), "text/plain": scene.description}
+        picture = {
+            "image/png": still.small_picture(scene, self.state),
+            "text/plain": scene.description,
+        }
         display(picture, metadata={"image/png": {"alt": scene.description}}, raw=True)
 
     def release(self) -> None:

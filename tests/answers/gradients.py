@@ -357,6 +357,6 @@ def shape_called(X, y, w):
     return -sum((y[i] - w @ X[i]) * X[i] for i in range(n))
 
 
-@wrong("sse.gradient", "unknown", "not_attempted")
+@wrong("sse.gradient", "no_return")
 def prints_instead_of_returning(X, y, w):
     print(-X.T @ (y - X @ w))

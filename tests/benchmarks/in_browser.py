@@ -1,0 +1,166 @@
+"""Times in real JupyterLab. A picture counts at the animation frame after it changed."""
+
+import random
+import time
+from contextlib import contextmanager
+
+import numpy as np
+
+from tests import gallery, lab
+from tests.benchmarks import peers
+from tests.benchmarks.slow_link import slow_link
+
+SLIDERS = ".jp-OutputArea :is(.noUi-handle, input[type=range], .gdlab-knob)"
+PROBE = """() => {
+  window.probe = { frames: [], input: 0 };
+  let changed = false;
+  const note = (node) => {
+    const picture = node.closest?.("svg, img") ?? node.querySelector?.("svg, img");
+    if (!picture?.closest(".jp-OutputArea-output")) return;
+    if (picture.alt) return; // gdlab's still picture: only the live one counts
+    if (picture.tagName !== "IMG") changed = true;
+    else picture.decode().then(() => (changed = true), () => {});
+  };
+  new MutationObserver((records) => {
+    for (const record of records) {
+      if (record.type === "childList") record.addedNodes.forEach(note);
+      else if (record.target.closest("svg, img")) note(record.target);
+    }
+  }).observe(document.body, { subtree: true, childList: true, attributes: true });
+  (function tick() {
+    if (changed) probe.frames.push(performance.now());
+    changed = false;
+    requestAnimationFrame(tick);
+  })();
+  for (const kind of ["keydown", "pointerdown"]) {
+    addEventListener(kind, (event) => (probe.input = event.timeStamp), true);
+  }
+}"""
+SETTLED = """(quiet) => {
+  const times = probe.frames.filter((time) => time > probe.input);
+  const over = times.length && performance.now() - times.at(-1) > quiet;
+  return over && times.map((time) => time - probe.input);
+}"""
+
+
+@contextmanager
+def notebook(server, browser, *cells, round_trip=0):
+    with slow_link(server.port, round_trip) as port:
+        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        server.open(page, server.write(*cells), port)
+        page.wait_for_timeout(2500)
+        page.evaluate(PROBE)
+        yield page
+        lab.shut_down_kernel(page)
+        page.close()
+
+
+def changes(page, quiet):
+    """Milliseconds from the last input to each change of picture, once they have stopped."""
+    return page.wait_for_function(SETTLED, arg=quiet, polling=30, timeout=90_000).json_value()
+
+
+def run(page, command="notebook:run-all-cells"):
+    """Seconds until the last change that running causes."""
+    page.evaluate(
+        "c => { probe.input = performance.now(); jupyterapp.commands.execute(c) }", command
+    )
+    page.wait_for_selector(SLIDERS)
+    return changes(page, 2000)[-1] / 1000
+
+
+def presses(page, slider, count, quiet):
+    """Key press to the first change of picture: median and 95th percentile."""
+    slider.focus()
+    at_start = slider.evaluate("slider => slider.value === '0'")
+    keys, times = ["ArrowRight", "ArrowLeft"][:: 1 if at_start else -1], []
+    for k in range(count):
+        time.sleep(random.uniform(0, 0.017))  # do not lock on to the frame clock
+        page.keyboard.press(keys[k // 2 % 2])
+        times.append(changes(page, quiet)[0])
+    return np.percentile(times, [50, 95]).tolist()
+
+
+def playback(page, figure):
+    if not figure.get_by_role("button", name="Play").count():
+        return "–"
+    figure.get_by_role("button", name="Play").click()
+    page.wait_for_timeout(3000)
+    frames = page.evaluate("probe.frames.filter((time) => time > probe.input)")
+    figure.get_by_role("button", name="Pause").click()
+    return 1000 * (len(frames) - 1) / (frames[-1] - frames[0])
+
+
+def against_peers():
+    explorer = "import gdlab\ngdlab.explore(gdlab.datasets.penguin_valley())"
+    million = """import gdlab, numpy as np
+x, noise = np.random.default_rng(0).normal(1, 1.4, (2, 10**6))
+gdlab.explore(gdlab.LeastSquares(x, 3 + x + noise))"""
+    techniques = {
+        "`interact` + matplotlib": [peers.SCENE, peers.INTERACT],
+        "bqplot": [peers.SCENE, peers.BQPLOT],
+        "gdlab": [explorer],
+        "gdlab, a million rows": [million],
+    }
+    yield "technique", "round trip, ms", "key to picture, median ms", "p95", "first picture, s"
+    with lab.jupyter(windowed=True) as server, lab.chromium() as browser:
+        for round_trip in (0, 150):
+            for name, cells in techniques.items():
+                with notebook(server, browser, *cells, round_trip=round_trip) as page:
+                    first = run(page)
+                    times = presses(page, page.locator(SLIDERS).first, 40, 300)
+                    yield name, round_trip, *times, f"{first:.2f}"
+
+
+def every_figure():
+    yield (
+        "figure",
+        "shown in, s",
+        "slowest control, median ms",
+        "p95",
+        "playback, fps",
+        "new start, ms",
+    )
+    with lab.jupyter(windowed=True) as server, lab.chromium() as browser:
+        for name, code in gallery.FIGURES.items():
+            with notebook(server, browser, code, round_trip=150) as page:
+                lab.in_kernel(page, "0", gallery.SETUP)
+                first, times, drag = run(page), [], "–"
+                for slider in page.locator(SLIDERS).all():
+                    if slider.get_attribute("data-label") != "start":
+                        times.append(presses(page, slider, 30, 40))
+                        continue
+                    slider.press("ArrowRight")
+                    drag = float(changes(page, 1500)[-1])
+                slowest = np.max(times, axis=0).tolist()
+                yield name, first, *slowest, playback(page, page.locator(".gdlab")), drag
+
+
+def rough_use():
+    yield "after", "kernel, MB", "browser heap, MB"
+    cell = "import gdlab\ngdlab.explore(gdlab.datasets.penguin_valley())"
+    with lab.jupyter(windowed=True) as server, lab.chromium() as browser:
+        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        server.open(page, server.write(cell))
+        tools = page.context.new_cdp_session(page)
+
+        def memory():
+            tools.send("HeapProfiler.collectGarbage")
+            heap = tools.send("Runtime.getHeapUsage")
+            kernel = lab.in_kernel(page, "__import__('psutil').Process().memory_info().rss")
+            return kernel / 1e6, (heap["usedSize"] + heap.get("backingStorageSize", 0)) / 1e6
+
+        for runs in range(1, 201):
+            lab.run_all(page)
+            if runs in (1, 50, 100, 200):
+                yield f"{runs} runs of the cell", *memory()
+        box = page.locator(".gdlab-pad").bounding_box()
+        for seconds in (30, 60):
+            page.locator(".gdlab-knob").hover()
+            page.mouse.down()
+            end = time.monotonic() + 30
+            while time.monotonic() < end:
+                x, y = (box[k] + box["width"] * random.random() for k in "xy")
+                page.mouse.move(x, y, steps=10)
+            page.mouse.up()
+            yield f"{seconds} s of dragging", *memory()

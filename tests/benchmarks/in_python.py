@@ -1,0 +1,112 @@
+"""Times of the calls that users make, each the best of a few."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from functools import partial
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+from matplotlib.animation import FuncAnimation
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from nbclient import NotebookClient
+
+import gdlab
+from tests.lab import LESSONS
+
+
+def ms(call, repeat=5):
+    return 1000 * min(timeit.repeat(call, number=1, repeat=repeat))
+
+
+def table(rows, features):
+    random = np.random.default_rng(rows)
+    x = random.normal(1, 1, (rows, features))
+    return x, x @ random.normal(size=features) + random.normal(size=rows)
+
+
+def plain_loop(x, y):
+    """What a lesson writes: no path and no losses are kept."""
+    X, m = np.column_stack([np.ones(len(y)), x]), len(y)
+    theta = np.zeros(X.shape[1])
+    for _ in range(1000):
+        theta = theta - 0.01 * 2 / m * (X.T @ (X @ theta - y))
+
+
+def with_gdlab(x, y, **options):
+    gdlab.descend(gdlab.LeastSquares(x, y), 0.01, 1000, **options)
+
+
+def descent():
+    yield "rows × features", "numpy loop, ms", "gdlab", "ratio", "momentum", "Adam", "batches of 16"
+    for rows, features in [(200, 1), (30_000, 7), (10**6, 1), (10**6, 10)]:
+        data = table(rows, features)
+        plain = ms(partial(plain_loop, *data), 9 if rows < 10**6 else 2)
+        options = [{}, {"optimizer": "momentum"}, {"optimizer": "adam"}, {"batch_size": 16}]
+        ours, *others = (ms(partial(with_gdlab, *data, **option), 9) for option in options)
+        yield f"{rows:,} × {features}", plain, ours, f"{plain / ours:.2f}", *others
+
+
+def to_jshtml():
+    """matplotlib's own way to a page: the same picture, at one rate."""
+    problem = gdlab.datasets.penguin_valley()
+    path, figure = gdlab.descend(problem, steps=100).path, gdlab.explore(problem).figure()
+    FigureCanvasAgg(figure)
+    (line,) = figure.axes[1].plot([], [])
+    return FuncAnimation(figure, lambda k: line.set_data(*path[: k + 1].T), 101).to_jshtml()
+
+
+def calls():
+    def python(*arguments):
+        return partial(
+            subprocess.run, [sys.executable, *arguments], check=True, capture_output=True
+        )
+
+    def wrong(X, y, theta):
+        return X.T @ (y - X @ theta)
+
+    yield "call", "ms", "compared with", "ms"
+    yield (
+        "`import gdlab`",
+        ms(python("-c", "import gdlab")),
+        "numpy",
+        ms(python("-c", "import numpy")),
+    )
+    yield "`check`, a wrong gradient", ms(partial(gdlab.check, "mse.gradient", wrong)), "", ""
+    valley = gdlab.datasets.penguin_valley()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for rows in (1000, 10**5, 10**6):
+            file = folder / "table.csv"
+            pd.DataFrame(np.column_stack(table(rows, 2)), columns=list("aby")).round(4).to_csv(
+                file, index=False
+            )
+            ours, theirs = ms(partial(gdlab.load, file, "y")), ms(partial(pd.read_csv, file))
+            yield f"`load`, {rows:,} rows × 3", ours, "`pandas.read_csv`", theirs
+        page = ms(lambda: gdlab.explore(valley).save(folder / "a.html"))
+        size = (folder / "a.html").stat().st_size // 1000
+        yield f"`explore`, then `save` .html ({size} kB)", page, "`to_jshtml`", ms(to_jshtml, 1)
+        view = gdlab.explore(valley)
+        for ending in ("png", "pdf", "gif"):
+            yield f"`save` .{ending}", ms(partial(view.save, folder / f"a.{ending}"), 2), "", ""
+        export = python("-c", "from gdlab.cli import main; main()", "export", folder / "site")
+        yield "`gdlab export`, the whole course", ms(export, 1), "", ""
+
+
+def lessons():
+    yield "lesson", "on one core, s", "kernel's peak, MB", "file, kB"
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    for path in LESSONS:
+        notebook, began = nbformat.read(path, as_version=4), time.perf_counter()
+        peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        notebook.cells.append(nbformat.v4.new_code_cell(peak))
+        NotebookClient(notebook).execute(stderr=subprocess.DEVNULL)
+        megabytes = int(notebook.cells[-1].outputs[0].text) / 1000
+        yield path.stem, time.perf_counter() - began, megabytes, path.stat().st_size // 1000
+    os.sched_setaffinity(0, cores)
