@@ -70,7 +70,7 @@ def test_slide_metadata_and_homework_without_solutions(tmp_path):
     assert "skipped" in html(tmp_path / "out/pages/a.html").main.get_text()
 
 
-def test_a_lecturers_plain_notebooks(tmp_path):
+def test_a_lecturers_plain_notebooks(tmp_path, capfd):
     Image.new("RGB", (4, 4), "red").save(tmp_path / "my plot.png")
     pasted = text('![a](attachment:p.png) <img src="attachment:p.png" alt="b">')
     pasted.attachments = {"p.png": {"image/png": "AAAA"}}
@@ -87,6 +87,7 @@ def test_a_lecturers_plain_notebooks(tmp_path):
     said = []
     export(tmp_path / "out", [first, second], progress=said.append)
 
+    assert capfd.readouterr() == ("", "")
     assert said[:2] == ["[1/2] Running index.ipynb", "[2/2] Running 경사 #1.ipynb"]
     titles = html(tmp_path / "out/index.html").select("li a:first-child")
     assert [title.string for title in titles] == ["1 < 2 & <b>", "경사 #1"]

@@ -3,6 +3,7 @@
 import base64
 import html
 import mimetypes
+import re
 from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -21,8 +22,14 @@ class _Renderer(IPythonRenderer):
         """A dollar sign that Markdown did not read as maths stays a dollar sign."""
         return super().text(text).replace("$", as_html("$"))
 
+    def inline_math(self, body: str) -> str:
+        return f'<span class="maths">{super().inline_math(body)}</span>'
 
-_markdown = MarkdownWithMath(_Renderer(escape=False)).render
+
+def _markdown(source: str) -> str:
+    markup = MarkdownWithMath(_Renderer(escape=False)).render(source)
+    # Punctuation joins the formula before it, or a browser may start a line with it.
+    return re.sub(r'(<span class="maths">[^<]*)</span>([.,;:?!)]+)', r"\1\2</span>", markup)
 
 
 def render(cell: NotebookNode, outputs: list[Output], path: Path, names: Collection[str]) -> Tag:
@@ -35,7 +42,7 @@ def render(cell: NotebookNode, outputs: list[Output], path: Path, names: Collect
     soup = BeautifulSoup("", "html.parser")
     for part in parts:
         soup.append(BeautifulSoup(part, "html.parser"))
-    for element in soup.select("img[src], iframe[src], video[src], audio[src]"):
+    for element in soup.select("img[src], iframe[src], video[src], audio[src], source[src]"):
         _embed(element, path)
     for link in soup.select("a.anchor-link"):
         link.decompose()

@@ -29,9 +29,13 @@ def read(path: Path) -> NotebookNode:
 
 def run(notebook: NotebookNode, path: Path) -> list[tuple[NotebookNode, list[Output]]]:
     """Each cell with what it showed as it finished: a later cell may move a figure's controls."""
-    client = NotebookClient(notebook, kernel_name="python3", shutdown_kernel="immediate")
+    client = NotebookClient(
+        notebook, kernel_name="python3", coalesce_streams=True, shutdown_kernel="immediate"
+    )
+    kernel = client.create_kernel_manager()
     # With no kernel folders to search, "python3" is this Python, which has gdlab.
-    client.create_kernel_manager().kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+    kernel.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+    kernel.transport_encryption = "auto"  # or the kernel prints a warning as it starts
     cells = []
     with client.setup_kernel(cwd=path.parent):
         for index, cell in enumerate(notebook.cells):
