@@ -1,4 +1,4 @@
-"""The lessons and the tests pass with the oldest, Colab's and the newest packages.
+"""The lessons give their stored outputs with the oldest, Colab's and the newest packages.
 
 Kernel side only. uv finds each Python on PATH, or downloads it.
 """
@@ -28,14 +28,18 @@ COLAB = [
     "pillow==11.3.0",
     "traitlets==5.7.1",
 ]
+# The workflow runs the rest of the suite on the newest packages; nothing else does on old ones.
+ALSO_TESTS = ["notebooks", "tests", "-m", "not browser", "--ignore=tests/test_install.py"]
+SETUPS = {
+    "lowest": ("3.11", LOWEST, ALSO_TESTS),
+    "colab": ("3.13", COLAB, ALSO_TESTS),
+    "newest-3.12": ("3.12", [], ["notebooks"]),
+    "newest-3.13": ("3.13", [], ["notebooks"]),
+}
 
 
-@pytest.mark.parametrize(
-    ("python", "pins"),
-    [("3.11", LOWEST), ("3.13", COLAB), ("3.12", []), ("3.13", [])],
-    ids=["lowest", "colab", "newest-3.12", "newest-3.13"],
-)
-def test_versions(python, pins, tmp_path):
+@pytest.mark.parametrize(("python", "pins", "selection"), SETUPS.values(), ids=list(SETUPS))
+def test_versions(python, pins, selection, tmp_path):
     repository, prefix = publish(tmp_path / "source"), tmp_path / "env"
     install(prefix, "--compile-bytecode", "-e", f"{repository}[test,export]", *pins, python=python)
-    pytest_in(prefix, repository, "-m", "not browser", "--ignore=tests/test_install.py")
+    pytest_in(prefix, repository, *selection)
