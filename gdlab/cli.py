@@ -12,8 +12,8 @@ from gdlab import export, lessons, links
 def open_lessons(options: Namespace) -> None:
     from jupyterlab.labapp import LabApp
 
-    if options.port is not None and not 0 <= options.port <= 65535:
-        raise ValueError("A port is a number up to 65535, such as 8888.")
+    if options.port is not None and not 0 < options.port <= 65535:
+        raise ValueError("A port is a number from 1 to 65535, such as 8888.")
     folder, course = options.folder.expanduser().resolve(), lessons.bundled()
     copied = lessons.copy_missing(folder)
     print(f"Your lessons are in {folder}: {len(copied)} new, {len(course) - len(copied)} kept.")

@@ -59,7 +59,7 @@ def test_a_file_is_not_a_folder(tmp_path):
     assert "is a file" in refusal("--folder", tmp_path / "notes")
 
 
-@pytest.mark.parametrize("port", ["-1", "65536"])
+@pytest.mark.parametrize("port", ["-1", "0", "65536"])
 def test_an_impossible_port_is_refused(port, tmp_path):
     assert "65535" in refusal("--folder", tmp_path, "--port", port)
 

@@ -2,14 +2,12 @@
 
 import re
 import subprocess
-import time
-from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
 import requests
 
-from tests.installing import PROJECT, activated, commit, install, publish, run, uv
+from tests.installing import PROJECT, activated, commit, install, launched, publish, run, uv
 
 FIRST = "00_start_here.ipynb"
 USE_THE_PACKAGE = """
@@ -32,24 +30,6 @@ def git_url(repository):
 
 def contents(folder):
     return {file.name: file.read_bytes() for file in folder.glob("*.ipynb")}
-
-
-@contextmanager
-def launched(user, *options):
-    """Run `gdlab`; gives the address that it prints for the student to open."""
-    log = user["cwd"] / "log"
-    with log.open("w") as output:
-        command = ["gdlab", "--no-browser", "--port=0", *options]
-        process = subprocess.Popen(command, stdout=output, stderr=output, **user)
-    try:
-        deadline = time.monotonic() + 120
-        while not (printed := re.search(r"http://127\.0\.0\.1:\d+/\S*=\w{32,}\s", log.read_text())):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        yield printed[0].strip()
-    finally:
-        process.terminate()
-        process.wait(60)
 
 
 def release_new_version(repository):

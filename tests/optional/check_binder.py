@@ -5,20 +5,14 @@ The Jupyter packages come from PyPI, at the versions that repo2docker takes from
 
 import re
 
-from tests.installing import activated, install, publish, run
+from tests import lab
+from tests.installing import activated, install, launched, publish, run
 from tests.optional.elsewhere import pytest_in
 
 JUPYTER = (
     "ipykernel|ipython|ipywidgets|jupyter_client|jupyter_core|jupyter_server|jupyterlab"
     "|jupyterlab_server|jupyterlab_widgets|notebook|pip|tornado|traitlets|widgetsnbextension"
 )
-DRAW_THE_FIRST_FIGURE = """
-from tests import lab
-with lab.jupyter() as server, lab.chromium() as browser:
-    page = browser.new_page()
-    server.open(page, "00_start_here.ipynb")
-    lab.run_all(page)
-"""
 
 
 def test_lessons_run_after_binders_steps(tmp_path):
@@ -39,6 +33,13 @@ def test_lessons_run_after_binders_steps(tmp_path):
     run("bash", "-c", step, **user)
     run("pip", "check", **user)
 
-    install(prefix, "playwright")
+    install(prefix, "playwright")  # conftest.py imports it
     pytest_in(prefix, repository, "notebooks")
-    run("python", "-c", DRAW_THE_FIRST_FIGURE, **user)
+    with launched(user) as address, lab.chromium() as browser:
+        page = browser.new_page()
+        page.set_default_timeout(120_000)
+        page.goto(address)
+        page.get_by_text("| Idle").wait_for()
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator(".lm-Menu [data-command='runmenu:run-all']").click()
+        page.locator(".gdlab-marks").first.wait_for(state="attached")

@@ -7,10 +7,9 @@ import json
 import os
 import re
 import secrets
-import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from itertools import cycle
 from statistics import mean
 
@@ -18,22 +17,16 @@ import nbformat
 import psutil
 
 from tests import lab
-from tests.installing import activated, commit, install, publish, run
+from tests.installing import activated, commit, free_ports, install, publish, run
 from tests.optional.student import PATIENCE, Student, wait_for
 
 STUDENTS = int(os.environ.get("STUDENTS", 20))
 UPDATE = "\n\nA correction from the teacher."
 
 
-def free_addresses(count):
-    with ExitStack() as held:
-        sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [f"http://127.0.0.1:{each.getsockname()[1]}" for each in sockets]
-
-
 @contextmanager
 def jupyterhub(prefix, folder, password):
-    public, hub, proxy = free_addresses(3)
+    public, hub, proxy = [f"http://127.0.0.1:{port}" for port in free_ports(3)]
     settings = {
         "JupyterHub": {
             "bind_url": public,

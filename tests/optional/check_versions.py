@@ -29,7 +29,14 @@ COLAB = [
     "traitlets==5.7.1",
 ]
 # The workflow runs the rest of the suite on the newest packages; nothing else does on old ones.
-ALSO_TESTS = ["notebooks", "tests", "-m", "not browser", "--ignore=tests/test_install.py"]
+ALSO_TESTS = [
+    "notebooks",
+    "tests",
+    "-m",
+    "not browser",
+    "-k",
+    "not test_install and not test_export",
+]
 SETUPS = {
     "lowest": ("3.11", LOWEST, ALSO_TESTS),
     "colab": ("3.13", COLAB, ALSO_TESTS),
