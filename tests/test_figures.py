@@ -123,6 +123,16 @@ def test_awkward_problems_draw_at_both_ends_of_the_slider(name):
     assert mark(view, "path")[0, 0] == 0
 
 
+@pytest.mark.parametrize("x", [1.7e9 + 3600 * U, 100 + 40 * U], ids=["timestamps", "horsepower"])
+def test_the_safe_path_and_its_loss_are_in_view(x):
+    view = gdlab.explore(gdlab.LeastSquares(x, 25 - 6 * U + NOISE))
+    for name, axes in zip(["path", "loss"], view.scene.panels[1:], strict=True):
+        for values, (low, high) in zip(
+            mark(view, name), [axes.get_xlim(), axes.get_ylim()], strict=True
+        ):
+            assert low < values.min() and values.max() < high
+
+
 def test_a_large_table_is_sampled_and_says_so():
     x = RANDOM.normal(size=50_000)
     view = gdlab.explore(gdlab.LeastSquares(x, x + RANDOM.normal(size=50_000)))

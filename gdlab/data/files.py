@@ -17,7 +17,7 @@ import pandas as pd
 
 from gdlab.data.cells import MISSING, as_number, is_value
 from gdlab.data.layout import Row, find_decimal, find_header
-from gdlab.data.limits import HEAD, MAX_BYTES, NOT_A_TABLE, check_size
+from gdlab.data.limits import HEAD, MAX_BYTES, NOT_A_TABLE, TOO_LARGE, check_size
 from gdlab.data.workbooks import read_sheet
 
 _OPENING = 200_000  # bytes read to find the encoding and the layout
@@ -49,9 +49,7 @@ def read_file(
     with source.open("rb") if isinstance(source, Path) else nullcontext(source) as file:
         size = file.seek(0, os.SEEK_END)
         if size > MAX_BYTES:
-            raise ValueError(
-                f"The file is past the limit of {MAX_BYTES // 10**6} MB. Use fewer rows."
-            )
+            raise ValueError(TOO_LARGE)
         file.seek(0)
         opening = file.read(_OPENING)
         file.seek(0)

@@ -6,6 +6,7 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 25_000_000
 HEAD = 100  # the rows that decide a file's layout
 
+TOO_LARGE = f"The file is past the limit of {MAX_BYTES // 10**6} MB. Use fewer rows."
 NOT_A_TABLE = "This is not a CSV, text or .xlsx table. Save it as CSV (UTF-8) or as .xlsx."
 
 

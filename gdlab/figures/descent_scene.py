@@ -29,11 +29,12 @@ def backdrop(
     heights = np.r_[heights[np.isfinite(heights)], problem.loss(start)]
     low, high = float(heights.min()), max(float(np.quantile(heights, 0.98)), heights[-1])
     if isinstance(problem, LeastSquares):
-        low = problem.loss(problem.optimum)
+        low, high = problem.loss(problem.optimum), min(high, 100 * heights[-1]) or high
         panels.data_panel(scene.panels[0], problem)
     panels.loss_panel(history, steps, low, high, name, log=has_data)
     if has_data:
         history.axhline(low, color=OPTIMUM, linestyle="--", linewidth=1.2)
+        panels.key(history, {"- - minimum": OPTIMUM})
     if problem.size == 1:
         x = np.linspace(limits[0, 0], limits[0, 1], 300)
         landscape.plot(x, problem.losses(x[:, None]), color=FAINT, linewidth=2.5)

@@ -9,45 +9,46 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from gdlab.data.datasets import PENGUINS
+from gdlab.data.limits import MAX_BYTES, TOO_LARGE
 from gdlab.figures.explorer import Explorer, explore
+from gdlab.figures.upload import Upload
 from gdlab.problems import LeastSquares
 from gdlab.words import as_html
 
 
 class TableForm:
-    """Opens on the penguins. `problem` is the current choice, in the file's own units."""
+    """Opens on the penguins. `problem` is the current choice, in the file's own units.
 
-    def __init__(self) -> None:
+    The options are those of `gdlab.load`, for a file whose message asks for one.
+    """
+
+    def __init__(self, check_totals: bool = True, **options: Any) -> None:
+        self._check_totals, self._options = check_totals, options
         self.problem: LeastSquares | None = None
         self.view: Explorer | None = None
-        self.upload = widgets.FileUpload(description="Upload", multiple=False)
+        self.upload = Upload(self._receive, MAX_BYTES)
         self.path = widgets.Text(description="or a path", continuous_update=False)
         self.target = widgets.Select(description="predict", rows=5)
         self.features = widgets.SelectMultiple(description="from", rows=5)
-        self.standardize = widgets.Checkbox(True, description="standardise", indent=False)
+        self.standardize = widgets.Checkbox(
+            True, description="standardise", indent=False, layout={"width": "auto"}
+        )
         self.report, self._figure = widgets.HTML(), widgets.VBox()
         self._filling = False
         rows = [[self.upload, self.path], [self.target, self.features, self.standardize]]
         wrapped = [widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows]
         self._box = widgets.VBox([*wrapped, self.report, self._figure])
         self._open(PENGUINS.name, PENGUINS, ("body_mass_g", "flipper_length_mm"))
-        self._fit()
-        self.upload.observe(lambda _: self._attempt(self._open_upload), "value")
-        self.path.observe(lambda _: self._attempt(self._open_path), "value")
+        self.path.observe(self._follow_path, "value")
         for choice in (self.target, self.features, self.standardize):
             choice.observe(lambda _: self._attempt(self._fit), "value")
 
-    def _open_upload(self) -> None:
-        files = self.upload.value  # a dictionary in ipywidgets 7, which Colab has
-        named = files.items() if isinstance(files, dict) else [(f["name"], f) for f in files]
-        for name, file in named:
-            self._open(name, io.BytesIO(file["content"]))
-        self._fit()
+    def _receive(self, name: str, contents: bytes | None) -> None:
+        self._attempt(lambda: self._open(name, None if contents is None else io.BytesIO(contents)))
 
-    def _open_path(self) -> None:
-        if text := self.path.value.strip().strip('"'):
-            self._open(Path(text).name, Path(text).expanduser())
-        self._fit()
+    def _follow_path(self, change: Any) -> None:
+        if text := change.new.strip().strip('"'):
+            self._attempt(lambda: self._open(Path(text).name, text))
 
     def _open(self, name: str, source: Any, columns: tuple[str, str] | None = None) -> None:
         from gdlab.data.loading import read_table  # pandas is slow to import
@@ -55,7 +56,9 @@ class TableForm:
         self._name, self._filling = name, True
         try:
             self.target.options = self.features.options = ()
-            self._table = read_table(source)
+            if source is None:
+                raise ValueError(TOO_LARGE)
+            self._table = read_table(source, **({} if source is PENGUINS else self._options))
             offered = self._table.numeric_names
             if len(offered) < 2:
                 raise ValueError(f"A fit needs two columns of numbers; this has {len(offered)}.")
@@ -64,12 +67,15 @@ class TableForm:
             self.features.value = [feature]
         finally:
             self._filling = False
+        self._fit()
 
     def _fit(self) -> None:
         features = [name for name in self.features.value if name != self.target.value]
         if not features:
             raise ValueError("Choose a table, what to predict, and another column to predict from.")
-        self.problem = self._table.problem(self.target.value, features)
+        self.problem = self._table.problem(
+            self.target.value, features, check_totals=self._check_totals
+        )
         self.view = explore(self.problem.standardized() if self.standardize.value else self.problem)
         self._say(*self.problem.sentences())
         self._figure.children = [self.view]

@@ -66,8 +66,6 @@ def fit_by_hand(problem: LeastSquares, theta: ArrayLike) -> Scene:
         apart = np.pad(wires, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
         scene.line(space, *seen(*apart.reshape(-1, 3).T), color=FAINT, width=0.8)
     loss = over(heights, x, y)
-    lowest = seen(*problem.optimum, problem.loss(problem.optimum))
-    scene.dots(space, *lowest, 7.5, hollow=True, color=OPTIMUM)
     scene.segments(space, *seen(x.value, y.value, 0), *seen(x.value, y.value, loss), color=MODEL)
     scene.dots(space, *seen(x.value, y.value, loss), 6, name="on the surface")
     scene.readout("{} = {:.4g}", name, loss)
@@ -87,6 +85,8 @@ def sample_arrows(problem: LeastSquares, theta: ArrayLike) -> Scene:
     )
     data, contours, plane = scene.panels
     x, y, places = _line_and_point(scene, data, contours, problem, theta)
+    panels.optimum_mark(scene, contours, *problem.optimum)
+    panels.key(contours, {"○ optimum": OPTIMUM})
     alphas = np.apply_along_axis(lambda at: mse.alphas(problem.X, problem.y, at), -1, places)
     heads = np.cumsum(np.insert(alphas[..., None] * problem.X, 0, 0, axis=2), axis=2)
 

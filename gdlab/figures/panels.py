@@ -26,11 +26,15 @@ def label(axes: Axes, title: str, x: str, y: str) -> None:
     for axis in (axes.xaxis, axes.yaxis):
         if axis.get_scale() == "log":
             axis.set_major_locator(LogLocator(numticks=6))
-            axis.set_major_formatter(FuncFormatter(lambda value, _: figure_number(value, ".3g")))
+            axis.set_major_formatter(FuncFormatter(_power_of_ten))
             axis.set_minor_formatter(NullFormatter())
         else:
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.xaxis.labelpad += 14 * _has_offset_text(axes)
+
+
+def _power_of_ten(value: float, _: int) -> str:
+    return "1e5" if value == 1e5 else figure_number(value, ".3g")
 
 
 def _fitted(name: str) -> str:
@@ -140,10 +144,10 @@ def window(problem: Problem, start: Vector) -> Matrix:
         rise = problem.loss(np.zeros(problem.size)) or 1
     curvatures = np.diag(problem.hessian)
     reach = np.sqrt(2 * rise / np.where(curvatures > 0, curvatures, curvatures.max()))
-    reach = np.maximum(np.abs(offset), 0.88 * reach)
+    middle, first_step = best + offset / 4, start - problem.eta_safe * problem.gradient(start)
+    reach = np.max([np.abs(offset), 0.88 * reach, 1.2 * np.abs(first_step - middle)], axis=0)
     if reach.max() < 5 * reach.min():
         reach[:] = reach.max()
-    middle = best + offset / 4
     return np.column_stack([middle - reach, middle + reach])
 
 
@@ -179,6 +183,9 @@ def contour_panel(
         isinstance(problem, Function) or np.ptp(reach) < 1e-6 * reach[0]
     ):
         axes.set_aspect("equal")
+    else:
+        note = {"size": 11, "style": "italic", "bbox": {"color": PAPER, "pad": 1.5}}
+        axes.text(0.02, 0.02, "axes not to scale", note, transform=axes.transAxes)
     names = parameter_labels(problem)
     title = f"contours of {loss_name(problem)}" if problem.size == 2 else "slice at the optimum"
     label(axes, title, names[pair[0]], names[pair[1]])
@@ -229,9 +236,6 @@ def movable_point(
     xs, ys = (grid(limits[j], 50, first[j]) for j in (0, 1))
     x, y = scene.handle(axes, name, xs, ys, first.tolist())
     scene.dots(axes, x.value, y.value, name="point")
-    if isinstance(problem, LeastSquares):
-        optimum_mark(scene, axes, *problem.optimum)
-        key(axes, {"○ optimum": OPTIMUM})
     return x, y, np.dstack(np.meshgrid(xs, ys, indexing="ij"))
 
 
