@@ -31,9 +31,11 @@ def numbers(values: ArrayLike, name: str) -> Array:
         raise ValueError(f"{name} is empty: it needs at least one number.")
     if not np.isfinite(array).all():
         row = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0][0]
+        advice = "Leave that row out or fill it in."
+        if name in ("theta", "w"):
+            advice = "If it comes from a descent, that has diverged: use a smaller η."
         raise ValueError(
-            f"{name} has a missing (NaN) or infinite value in row {row}, counting from 0. "
-            "Leave that row out or fill it in."
+            f"{name} has a missing (NaN) or infinite value in row {row}, counting from 0. {advice}"
         )
     return array
 

@@ -1,6 +1,7 @@
 """A least-squares problem: all that descent and the figures know about the loss."""
 
 import inspect
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -164,9 +165,7 @@ class LeastSquares(Sentences):
             self.y,
             self.intercept,
             self.convention,
-            features=[
-                f"standardised {name.removeprefix('standardised ')}" for name in self.features
-            ],
+            features=[f"standardised {_without_unit(name)}" for name in self.features],
             target=self.target,
             notes=self.notes,
         )
@@ -186,6 +185,10 @@ def _triangle(table: Matrix, origin: Vector) -> Matrix:
     blocks = (table[first : first + rows] - origin for first in range(0, len(table), rows))
     triangles = [np.linalg.qr(block, mode="r") for block in blocks]
     return np.asarray(np.linalg.qr(np.vstack(triangles), mode="r"))
+
+
+def _without_unit(name: str) -> str:
+    return re.sub(r"^standardised | \([^()]*\)$", "", name)
 
 
 def _names(data: object, how_many: int, letter: str) -> list[str]:

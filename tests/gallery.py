@@ -21,6 +21,7 @@ FIGURES = {
     "matrix_form": "figures.matrix_form(seedling, [5, -1])",
     "chain": "figures.chain(seedling, [5, -1])",
     "same_path": "figures.same_path(seedling, [5, 1])",
+    "valley_axes": "figures.valley_axes(valley)",
     "directions": "figures.directions(valley)",
     "morph": "figures.morph(datasets.penguins())",
     "noise_floor": "figures.noise_floor(valley, [2.8, 0.3])",

@@ -259,7 +259,7 @@ def test_a_flat_loss_far_from_the_optimum_is_unfinished():
     run = descend(PENGUINS)
     assert run.losses[-1] == pytest.approx(run.losses[-2], rel=1e-6)
     assert run.status == "unfinished"
-    assert re.search(r"about 1.2e\+08 more steps. Standardising is the cure", repr(run))
+    assert re.search(r"about 120,000,000 more steps. Standardising is the cure", repr(run))
 
 
 def test_standardising_is_not_offered_where_it_would_not_help():

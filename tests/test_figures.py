@@ -91,6 +91,7 @@ def test_the_parabola_offers_every_regime():
     regimes = {0.01: "crawling", 0.25: "converging", 0.5: "converging in one step"}
     regimes |= {0.75: "zigzagging", 1: "bouncing", 1.03: "diverging", 1.25: "diverging"}
     assert {eta: words(view, eta=eta)[0] for eta in regimes} == regimes
+    assert words(view, eta=0.5)[1:3] == ["x = 0", "f = 0"]
 
 
 AWKWARD = {
@@ -214,6 +215,13 @@ def test_converted_rates_walk_one_path():
     assert mark(view, "E", convert=0) != pytest.approx(mark(view, "MSE"))
 
 
+def test_the_gradient_lies_along_the_offset_only_on_the_axes():
+    view = gallery.make("valley_axes")
+    angles = view.scene.controls["angle"].values
+    aligned = [angle for angle in angles if mark(view, "apart", angle=angle)[1, 0] < 1e-4]
+    assert [words(view, angle=angle)[1][16:20] for angle in aligned] == ["7.24", "1.09"]
+
+
 def test_each_direction_shrinks_by_its_own_factor():
     view = gallery.make("directions")
     low, high = np.linalg.eigvalsh(2 / 342 * VALLEY.X.T @ VALLEY.X)
@@ -254,6 +262,7 @@ def test_what_lesson_7_says_of_the_race():
         max(excess("Adam", eta=0.33), excess("momentum", eta=0.33)) < 1 < excess("plain", eta=0.33)
     )
     assert excess("plain", eta=0.26) < 0.1 < mark(view, "mini-batch loss", eta=0.26)[1, 30:].mean()
+    assert excess("Adam", eta=0.45) < 1 < excess("momentum", eta=0.45)
 
 
 def test_a_runaway_student_path_draws():

@@ -91,14 +91,35 @@ def test_answers_that_come_from_running_descent():
         "gradient by hand": gdlab.Function(lambda x, y: x**2 * y + 3 * y).gradient([2, 1]),
         "best line": np.polyfit([0, 1, 2], [2, 1, 6], 1)[::-1],
         "one sample's gradient": gdlab.sse.gradient([[1, 1]], [1], [5, -1]),
-        "one sample's estimate": gdlab.mse.gradient([[1, 1]], [1], [5, -1]),
+        "one sample's estimate": gdlab.mse.gradient([[1, 3]], [2.5], [0, 0]),
+        "eigenvalue": np.linalg.eigvalsh([[3, 1], [1, 3]])[0],
         "offset after three steps": gdlab.descend(
             gdlab.Function(lambda x: 2 * x**2), 0.375, 3, [8]
         ).theta,
-        "predict the limit": gdlab.datasets.penguin_valley().eta_max,
+        "predict the limit": gdlab.LeastSquares(np.diag(np.sqrt([0.5, 8])), [1, 1], False).eta_max,
         "back to original units": np.polyfit([3, 7], [4, 16], 1)[::-1],
         "new penguin": np.polyval(np.polyfit(raw.X[:, 1], raw.y, 1), 210),
         "Adam's first step": gdlab.descend(slopes, 0.1, 1, optimizer="adam").theta,
     }
     for name, value in computed.items():
         assert np.ravel(COURSE[name].answer) == pytest.approx(np.ravel(value), rel=2e-3), name
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        (
+            "numerical gradient",
+            lambda f, x, y: [
+                (f(x + h, y + k) - f(x - h, y - k)) / 2 * 1e-4 for h, k in [(1e-4, 0), (0, 1e-4)]
+            ],
+            "add brackets",
+        ),
+        ("step", lambda x, slope, eta: x - eta * 2 * x, "x² only"),
+        ("standardize", lambda x: x - x.mean, "needs its brackets"),
+        ("momentum step", lambda t, v, g, eta, beta: t - eta * (beta * v + g), "velocity too"),
+        ("mse.gradient", lambda X, y, theta: 2 / 342 * X.T @ (X @ theta - y), "A fixed number"),
+    ],
+)
+def test_common_slips_are_named(name, answer, words):
+    assert words in gdlab.check(name, answer).message

@@ -56,6 +56,11 @@ COURSE: dict[str, Exercise | Question] = {
         tolerance=1e-2,
         mistakes=[
             (
+                "scale",
+                "Your slopes are tiny. Python reads / 2 * h as (… / 2) * h: add brackets.",
+                lambda f, x, y: np.multiply(numerical_gradient(f, x, y), 0.0001**2),
+            ),
+            (
                 "index",
                 "You nudged x and y at once. A partial derivative moves one and holds the other.",
                 lambda f, x, y: [sum(numerical_gradient(f, x, y))] * 2,
@@ -72,6 +77,8 @@ COURSE: dict[str, Exercise | Question] = {
         "The steepest slope is the length √(5² + 12²) = 13. Along a contour, f does not change.",
         {
             (17, 0): "The two slopes combine like the sides of a right triangle, not by adding.",
+            (169, 0): "That is the square of the gradient's length.",
+            (12, 5): "Those are the slopes north and east. Neither is the steepest, or level.",
             (12, 0): "Walking partly along x as well is steeper than walking along y alone.",
         },
         step="G2 and G3",
@@ -89,6 +96,11 @@ COURSE: dict[str, Exercise | Question] = {
         [(2.0, 4.0, 0.1), (-1.0, -6.0, 0.25), (0.5, 3.0, 0.7)],
         mistakes=[
             ("sign", "You step with the slope, which climbs.", lambda x, s, eta: x + eta * s),
+            (
+                "formula",
+                "2x is the slope of x² only. Use slope.",
+                lambda x, s, eta: x - eta * 2 * x,
+            ),
             ("scale", "η is missing: it sets the step's length.", lambda x, s, eta: x - s),
             (
                 "formula",
@@ -108,6 +120,7 @@ COURSE: dict[str, Exercise | Question] = {
         "The slope is 10x, so a step multiplies x by 1 − 10η, which is −1 at η = 0.2.",
         {
             0.1: "That is the rate that arrives in one step. Bouncing takes a longer one.",
+            1: "That was the rate for x². This bowl's slope is steeper.",
             0.4: "Check the slope of 5x²: the 2 comes down too.",
             5: "A steeper curve gives longer steps by itself, so it needs a smaller η.",
         },
@@ -136,7 +149,7 @@ COURSE: dict[str, Exercise | Question] = {
             (6, 6): "That is outer × inner. The error e also has a ½ in front.",
             (-3, -3): "Check the outer factor's signs: this prediction is too high.",
         },
-        step="B7 to B9",
+        step="B6 to B8",
     ),
     "slip in B9": Question(
         "line 2",
@@ -161,6 +174,7 @@ COURSE: dict[str, Exercise | Question] = {
         "E's gradient is m/2 = 100 times the MSE's, so its η is 100 times smaller.",
         {
             10: "E's gradient is the longer one, so it needs the smaller η.",
+            0.1: "The same η gives the same step only if the two gradients are equally long.",
             0.0005: "You divided by m. E also has a ½ in front.",
         },
         step="C1",
@@ -171,19 +185,28 @@ COURSE: dict[str, Exercise | Question] = {
         {
             1: "The size is right. Is the factor positive or negative?",
             -4: "That is after one step.",
+            2: "That is after two steps.",
+            -0.125: "That is the factor for three steps. The offset began at 8.",
         },
         step="C2",
     ),
-    "predict the limit": Question(
-        0.276,
-        "2/λmax = 2/7.24. The steep axis gives way first, whatever the shallow one does.",
+    "eigenvalue": Question(
+        2,
+        "H(1, −1) = (2, −2) = 2·(1, −1). So (1, −1) is the shallow axis, and (1, 1) the steep one.",
         {
-            0.138: "That is where overshooting begins. Descent survives overshooting, for a while.",
-            1.83: "Both axes must shrink. Which one gives way first?",
-            0.24: "That is the best rate in the long run. The limit is a little higher.",
+            4: "That is the eigenvalue of (1, 1). Multiply H by the other vector.",
+            -2: "Compare the result with (1, −1), entry by entry: has it been turned round?",
         },
-        tolerance=0.02,
-        step="C3",
+        step="the example above",
+    ),
+    "predict the limit": Question(
+        0.25,
+        "1 − 8η reaches −1 at η = 2/8. The steep axis gives way first, whatever the other does.",
+        {
+            0.125: "That is where overshooting begins. Descent survives overshooting, for a while.",
+            4: "Both parts must shrink. Which one gives way first?",
+        },
+        step="C2",
     ),
     "down then up": Question(
         "lower eta",
@@ -197,11 +220,14 @@ COURSE: dict[str, Exercise | Question] = {
         step="C3",
     ),
     "flat loss": Question(
-        "far",
-        "A flat loss says that the steps are tiny, not that θ has arrived. Run the next cell.",
-        {"close": "The loss also stops changing when the steps get tiny. How small is η here?"},
-        choices=["close", "far"],
-        step="C3",
+        "cannot tell",
+        "The loss is flat when θ has arrived, and also when the steps are merely tiny.",
+        {
+            "close": "Look at the other two panels above. That loss is flat too.",
+            "far": "It is, here. But in lesson 0 the loss also went flat. Where was θ then?",
+        },
+        choices=["close", "far", "cannot tell"],
+        step="the figure above",
     ),
     "standardize": Exercise(
         lambda x: (x - x.mean()) / x.std(),
@@ -215,13 +241,14 @@ COURSE: dict[str, Exercise | Question] = {
             ("formula", "That is centred, but not scaled.", lambda x: x - x.mean()),
             ("formula", "That is scaled, but not centred.", lambda x: x / x.std()),
             ("formula", "Division binds first: add brackets.", lambda x: x - x.mean() / x.std()),
-            ("scale", "You divided by the variance.", lambda x: (x - x.mean()) / x.var()),
+            ("scale", "You divided by σ², not by σ.", lambda x: (x - x.mean()) / x.var()),
         ],
     ),
     "back to original units": Question(
         [-5, 3],
         "10 + 6(x − 5)/2 = 10 + 3x − 15 = −5 + 3x.",
         {
+            (3, -5): "Give the intercept first, then the slope.",
             (10, 3): "The slope is right. Subtracting the mean moved the intercept too.",
             (25, 3): "The slope is right. Check the sign when you multiply out (x − 5).",
             (-20, 3): "The slope is right. Use it, not the 6, to move the intercept.",
@@ -231,13 +258,17 @@ COURSE: dict[str, Exercise | Question] = {
     "new penguin": Question(
         4653,
         "θ was fitted to standardised lengths: (210 − 200.9)/14.04 = 0.65, which gives 4,653 g.",
-        {150706: "That is the bug's own answer. What kind of number does this θ expect?"},
+        {
+            150706: "That is the bug's own answer. What kind of number does this θ expect?",
+            10540: "You subtracted the mean. Standardising has a second half.",
+            4.653: "That is in kilograms. This θ predicts grams.",
+        },
         step="Back to grams and millimetres",
     ),
     "one sample's estimate": Question(
-        [6, 6],
-        "3 · 2 · (1, 1). It points nowhere near (2, −2), yet the three estimates average to it.",
-        {(2, 2): "That is the sample's arrow. It has to stand in for all m of them."},
+        [-5, -15],
+        "10 · (−0.5) · (1, 3). The factor m lets one sample stand in for all ten.",
+        {(-0.5, -1.5): "That is the sample's arrow. It has to stand in for all m of them."},
         step="One sample at a time",
     ),
     "lower the floor": Question(
@@ -258,6 +289,21 @@ COURSE: dict[str, Exercise | Question] = {
             (np.array([-3.0, 5]), np.array([0.7, -2]), np.array([6.0, 3]), 0.03, 0.9),
         ],
         mistakes=[
+            (
+                "shape",
+                "Return the new velocity too.",
+                lambda t, v, g, eta, beta: momentum_step(t, v, g, eta, beta)[0],
+            ),
+            (
+                "shape",
+                "Return θ first, then the velocity.",
+                lambda t, v, g, eta, beta: momentum_step(t, v, g, eta, beta)[::-1],
+            ),
+            (
+                "stale_gradient",
+                "θ is right, but you return the old velocity.",
+                lambda t, v, g, eta, beta: (t - eta * (beta * v + g), v),
+            ),
             (
                 "stale_gradient",
                 "θ moved with the old velocity. Update the velocity first.",
@@ -280,6 +326,7 @@ COURSE: dict[str, Exercise | Question] = {
         "Each component is divided by its own size, so only its sign is left: each moves by η.",
         {
             (-10, 0.001): "That is plain descent's step. Adam divides by √ŝ first.",
+            (-0.1, -0.1): "The sizes are right. The second slope is negative: which way is down?",
             (0.1, -0.1): "The sizes are right, but Adam also steps against the gradient.",
         },
         step="Adam",

@@ -18,6 +18,8 @@ _CAUSES = [
     ("IndexError.*out of", "raised", "An index is past the end. Python counts from 0."),
     ("xor|for \\^", "raised", "In Python a power is written **, not ^."),
     ("not callable", "raised", "Round brackets call a function. Use [ ] to index, * to multiply."),
+    ("'builtin_function_or_method'", "raised", "A method needs its brackets, as in x.mean()."),
+    ("multiply sequence", "raised", "A list cannot be scaled. Make it an array: np.array(...)."),
     ("positional argument", "raised", "A function is given more or fewer arguments than it takes."),
     ("to unpack", "raised", "The number of names left of = is not the number of values."),
     ("Cannot cast ufunc", "raised", "An array of whole numbers cannot hold decimals: use 0.0."),

@@ -65,7 +65,9 @@ class Factor:
             words = [f"The scale is off: your {self.of} is the right size times {times}."]
             if self.law in LAWS:
                 words += ["(X has m rows and p columns.)" if "p" in self.law else ""]
-            if self.law:
+            if self.law == "m" and size < 0.2:
+                words += [f"A fixed number, perhaps an m from another cell, stands for m. {_FOR_M}"]
+            elif self.law:
                 words += [advice.get(self.law, {**LAWS, **_ETA_LAWS}[self.law][1])]
             if about_a_loss and size in (0.5, 2) and self.law != "m²":
                 words += [_CONVENTION]

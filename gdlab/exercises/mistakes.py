@@ -199,7 +199,7 @@ def _one_sample_at_a_time(X: Matrix, y: Vector, theta: Vector, eta: float) -> Ve
     return theta
 
 
-_TOGETHER = "Compute the whole gradient from the old parameters first, and then change them all."
+_TOGETHER = "Is every slope measured at the same point? Note that old = theta makes no copy."
 _OLD = "The old parameters are missing. An update starts from them and moves a little."
 # Functions of X, y, θ and eta.
 UPDATE: list[Mistake] = [

@@ -1,7 +1,7 @@
 """The lessons' live figures. Each is a short description of a scene: see docs/contributing.md."""
 
 from gdlab.figures.chain_rule import chain
-from gdlab.figures.eigen import directions, same_path
+from gdlab.figures.eigen import directions, same_path, valley_axes
 from gdlab.figures.form import TableForm
 from gdlab.figures.hand_fit import fit_by_hand, sample_arrows
 from gdlab.figures.matrices import matrix_form
@@ -22,4 +22,5 @@ __all__ = [
     "same_path",
     "sample_arrows",
     "slices",
+    "valley_axes",
 ]

@@ -53,6 +53,9 @@ def add_descent(
     problem, landscape, history = method.problem, *scene.panels[-2:]
     eta, step = scene.controls["eta"], scene.controls["step"]
     paths, losses = method.sweep(etas, start, len(step.values))
+    if not isinstance(problem, LeastSquares):  # finite differences leave crumbs where 0 is meant
+        paths[np.abs(paths) < 1e-14 * np.diff(problem.bounds)[:, 0]] = 0
+        losses = problem.losses(paths)
     now, after = paths[:, :-1], paths[:, 1:]
     theta = [over(now[..., j], eta, step) for j in range(problem.size)]
     loss = over(losses[:, :-1], eta, step)

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from gdlab.descent import Method
 from gdlab.figures import panels, rates
 from gdlab.figures.scene import Scene
-from gdlab.figures.style import INK, MODEL, PICKED
+from gdlab.figures.style import FAINT, GRADIENT, INK, MODEL, PICKED
 from gdlab.figures.values import over
 from gdlab.figures.view import live
 from gdlab.problems import LeastSquares
@@ -63,11 +63,53 @@ def same_path(problem: LeastSquares, start: ArrayLike | None = None) -> Scene:
 
 
 @live
+def valley_axes(problem: LeastSquares) -> Scene:
+    """Walk round a contour: only on the ellipse's axes does the gradient lie along the offset."""
+    panels.require_a_valley(problem)
+    scene = Scene(
+        "An offset and its gradient on one contour, and the angle between them.", [1.2, 1], 3.8
+    )
+    contours, graph = scene.panels
+    steep = np.degrees(np.arctan2(*problem.eigenvectors[::-1, 0])) % 180
+    on_axes = np.sort([steep, (steep + 90) % 180])
+    degrees = rates.including(np.arange(0, 181, 2), on_axes)
+    ticks = {angle: "short axis" if angle == steep else "long axis" for angle in on_axes}
+    captions = [f"{angle:.0f}°" for angle in degrees]
+    angle = scene.slider(
+        "angle", "offset's direction", degrees, 120, captions=captions, ticks=ticks
+    )
+    bearings = np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+    curvatures = np.sum(bearings @ problem.hessian * bearings, axis=1)
+    offsets = bearings * np.sqrt(problem.eigenvalues[-1] / curvatures)[:, None]
+    gradients = panels.gradients_at(problem, problem.optimum + offsets)
+    lengths = np.linalg.norm(gradients, axis=1)
+    cosines = np.clip(np.sum(gradients * bearings, axis=1) / lengths, -1, 1)
+    apart = np.degrees(np.arccos(cosines))
+
+    contours.plot(*np.vstack([offsets, -offsets]).T, color=FAINT, linewidth=2)
+    for axis in problem.eigenvectors.T:
+        contours.axline((0, 0), tuple(axis), color=INK, linestyle="--", linewidth=1)
+    contours.set(xlim=(-1.5, 1.5), ylim=(-1, 1.4), aspect="equal")
+    panels.label(contours, "one contour", "θ₀ − θ₀*", "θ₁ − θ₁*")
+    panels.key(contours, {"offset": MODEL, "gradient, shortened": GRADIENT})
+    tail = [over(column, angle) for column in offsets.T]
+    tip = [over(column, angle) for column in (offsets + 0.8 * gradients / lengths.max()).T]
+    scene.arrows(contours, 0, 0, *tail, width=3, name="offset")
+    scene.arrows(contours, *tail, *tip, color=GRADIENT, width=3, name="gradient")
+    graph.plot(degrees, apart, color=INK)
+    graph.set(xlim=(0, 180), ylim=(-3, 90))
+    panels.label(graph, "angle between the arrows", "offset's direction (degrees)", "degrees")
+    scene.dots(graph, angle.value, over(apart, angle), 6, name="apart")
+    scene.readout("{:.0f}° apart", over(apart, angle))
+    stretch = over(lengths / np.linalg.norm(offsets, axis=1), angle)
+    scene.readout("The gradient is {:.2f} times as long as the offset.", stretch)
+    return scene
+
+
+@live
 def directions(problem: LeastSquares, start: ArrayLike | None = None) -> Scene:
     """The offset along each eigenvector shrinks by its own factor; and the steps needed."""
-    panels.require_two_parameters(problem)
-    if problem.rank < 2:
-        raise ValueError("The feature is constant, so the loss has only one curved direction.")
+    panels.require_a_valley(problem)
     method = Method(problem)
     first = method.first_point(start)
     description = (
@@ -109,6 +151,7 @@ def directions(problem: LeastSquares, start: ArrayLike | None = None) -> Scene:
     panels.label(cost, "steps to converge", "η (dotted: the limit)", "steps (log scale)")
     scene.dots(cost, eta.value, over(needed, eta), 6, name="cost")
     scene.readout(
-        "steps needed: {}", over([f"{n:,.0f}" if n < np.inf else "never" for n in needed], eta)
+        "steps needed: {}",
+        over([f"at most {n:,.0f}" if n < np.inf else "it never arrives" for n in needed], eta),
     )
     return scene

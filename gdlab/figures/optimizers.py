@@ -68,7 +68,9 @@ def race(problem: LeastSquares, start: ArrayLike | None = None, steps: int = 60)
     first = problem.parameters(start, "start")
     scene, lowest = _stage("Four optimisers' paths over the same contours.", problem, first, steps)
     contours, history = scene.panels
-    etas = rates.stops(Method(problem), first)
+    etas = rates.including(
+        rates.stops(Method(problem, "momentum", beta=0.5), first), [problem.eta_max]
+    )
     limit = {problem.eta_max: "plain descent's limit"}
     eta = scene.slider("eta", "learning rate η", etas, problem.eta_safe / 2, ticks=limit)
     beta = scene.choice("beta", "momentum's β", ["0.5", "0.9"])

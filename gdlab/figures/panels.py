@@ -251,6 +251,12 @@ def require_two_parameters(problem: Problem, most_rows: float = np.inf) -> None:
         raise ValueError(f"This figure shows every sample, so it takes at most {most_rows} rows.")
 
 
+def require_a_valley(problem: LeastSquares) -> None:
+    require_two_parameters(problem)
+    if problem.rank < 2:
+        raise ValueError("This figure needs a feature that varies, and this one is constant.")
+
+
 def parameter_sliders(
     scene: Scene, problem: LeastSquares, at: ArrayLike, letter: str
 ) -> tuple[Control, Control, Array]:

@@ -29,7 +29,9 @@ def stops(method: Method, start: Vector) -> Vector:
         words = regimes(method, tries, *method.sweep(tries, start, 30))
         top = tries[words.index("diverging") if "diverging" in words else -1]
     rounded = [float(f"{rate:.3g}") for rate in top * (np.arange(4, 68) / 60) ** 2]
-    return including(rounded, [safe, *(landmarks(method) or [2 * safe])])
+    return including(
+        rounded, [safe, *(landmarks(method) or safe * np.array([0.02, 0.5, 1.5, 2, 2.5]))]
+    )
 
 
 def including(values: ArrayLike, exact: ArrayLike, apart: float = 0.006) -> Vector:

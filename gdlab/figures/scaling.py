@@ -18,9 +18,7 @@ OFFSET = np.array([-0.8, 0.55])  # every run starts this far from its optimum
 @live
 def morph(problem: LeastSquares) -> Scene:
     """Fit to (x − shift) / scale, for shifts from 0 to the mean and scales from 1 to the spread."""
-    panels.require_two_parameters(problem)
-    if problem.rank < 2:
-        raise ValueError("The feature is constant, so it has no spread to divide by.")
+    panels.require_a_valley(problem)
     x = problem.X[:, 1]
     mean, spread = x.mean(), x.std()
     description = (
