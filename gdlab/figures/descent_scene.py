@@ -30,7 +30,7 @@ def backdrop(
     low, high = float(heights.min()), max(float(np.quantile(heights, 0.98)), heights[-1])
     if isinstance(problem, LeastSquares):
         low, high = problem.loss(problem.optimum), min(high, 100 * heights[-1]) or high
-        panels.data_panel(scene.panels[0], problem)
+        panels.data_panel(scene.panels[0], problem, start)
     panels.loss_panel(history, steps, low, high, name, log=has_data)
     if has_data:
         history.axhline(low, color=OPTIMUM, linestyle="--", linewidth=1.2)

@@ -140,7 +140,7 @@ def directions(problem: LeastSquares, start: ArrayLike | None = None) -> Scene:
         panels.path_marks(
             scene, history, step.values[None], offsets[..., k], [eta, step], color, name
         )
-        scene.readout("{}: × {:.2f} a step", name, over(1 - etas * problem.eigenvalues[k], eta))
+        scene.readout("{}: × {:.3f} a step", name, over(1 - etas * problem.eigenvalues[k], eta))
     panels.path_marks(scene, contours, paths[..., 0], paths[..., 1], [eta, step])
 
     needed = np.array([problem.steps_needed(rate, first) for rate in etas])

@@ -114,7 +114,8 @@ def sample_arrows(problem: LeastSquares, theta: ArrayLike) -> Scene:
     scene.dots(plane, origin[0], origin[1], 3.5, color=INK)
     for i in range(m):
         left = np.array([-problem.X[i, 1], 1]) / np.hypot(*problem.X[i])
-        side = over(0.2 * np.sign(alphas[..., i]), x, y)
+        outward = (heads[:, :, i] - heads.mean(axis=2)) @ left
+        side = over(np.copysign(0.2, outward), x, y)
         beside = [(head(i)[j] + head(i + 1)[j]) * 0.5 + side * left[j] for j in (0, 1)]
         name = theta_name(i + 1, "α") + "x" + superscript(i + 1)
         scene.text(plane, beside[0], beside[1], name, bold=True)

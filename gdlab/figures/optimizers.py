@@ -58,7 +58,7 @@ def noise_floor(problem: LeastSquares, start: ArrayLike, steps: int = 150) -> Sc
     scene.line(history, [0, steps], floor, color=INK, dashed=True, name="floor")
     panels.key(history, {"- - noise floor": INK})
     scene.readout("noise floor = {:.2g}", floor)
-    scene.readout("It is the average of the {} in a long run.", EXCESS)
+    scene.readout("(the average excess loss in a long run)")
     return scene
 
 

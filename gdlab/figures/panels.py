@@ -99,11 +99,13 @@ def shown_rows(problem: LeastSquares) -> tuple[Matrix, Vector]:
     return problem.X[rows], problem.y[rows]
 
 
-def data_panel(axes: Axes, problem: LeastSquares) -> None:
+def data_panel(axes: Axes, problem: LeastSquares, start: Vector | None = None) -> None:
     """One feature: the points. More: the line where prediction equals truth."""
     X, y = shown_rows(problem)
     title = "data" if len(y) == len(problem.y) else f"{len(y)} of {len(problem.y):,} rows"
     low, high = padded(y, 0.25)
+    if start is not None and abs((first := np.mean(X @ start)) - y.mean()) < 1.5 * np.ptp(y):
+        low, high = padded(np.r_[y, first], 0.12)  # the line that descent starts from is in view
     axes.set_ylim(low, high)
     if len(problem.features) == 1:
         size, alpha = (10, 1) if len(y) < 20 else (4.5, 0.7)
@@ -114,6 +116,7 @@ def data_panel(axes: Axes, problem: LeastSquares) -> None:
         axes.plot([low, high], [low, high], color=OPTIMUM, linestyle="--")
         axes.set_xlim(padded(y))
         label(axes, title, problem.target, "prediction")
+    axes.locator_params("x", nbins=4)
 
 
 def fit_marks(scene: Scene, axes: Axes, problem: LeastSquares, theta: Sequence[Value]) -> None:

@@ -79,9 +79,7 @@ def morph(problem: LeastSquares) -> Scene:
         scene.dots(axes, *points, 3)
     scene.text(contours, OFFSET[0], OFFSET[1] + 0.12, "start", color=INK, bold=True)
     scene.readout("κ = {}", over([[number(k, 3) for k in row] for row in conditions], shift, scale))
-    scene.readout(
-        "The valley is {} times as long as it is wide.", over(np.sqrt(conditions), shift, scale)
-    )
+    scene.readout("valley's length ÷ width = {}", over(np.sqrt(conditions), shift, scale))
     scene.readout(
         "η = 1/λmax = {}", over([[fit.eta_safe for fit in row] for row in fits], shift, scale)
     )
