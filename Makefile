@@ -8,7 +8,7 @@ BIN := .venv/bin
 lab: .venv/installed
 	$(BIN)/gdlab --folder notebooks $(ARGS)
 
-test: .venv/with-test .venv/with-export
+test: .venv/with-test
 	$(BIN)/pytest --nbval -n 2 --dist loadscope $(ARGS)
 
 lint: .venv/with-lint

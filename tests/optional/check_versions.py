@@ -48,5 +48,5 @@ SETUPS = {
 @pytest.mark.parametrize(("python", "pins", "selection"), SETUPS.values(), ids=list(SETUPS))
 def test_versions(python, pins, selection, tmp_path):
     repository, prefix = publish(tmp_path / "source"), tmp_path / "env"
-    install(prefix, "--compile-bytecode", "-e", f"{repository}[test,export]", *pins, python=python)
+    install(prefix, "--compile-bytecode", "-e", f"{repository}[test]", *pins, python=python)
     pytest_in(prefix, repository, *selection)
