@@ -21,7 +21,6 @@ COLAB = [
     "jupyter-client==7.4.9",
     "jupyter-server==2.20.0",
     "matplotlib==3.10.0",
-    "notebook==6.5.7",
     "numpy==2.1.3",
     "openpyxl==3.1.5",
     "pandas==2.2.3",
