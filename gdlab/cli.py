@@ -78,3 +78,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         options.run(options)
     except (ValueError, OSError) as error:
         sys.exit(f"gdlab: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

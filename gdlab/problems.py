@@ -179,12 +179,16 @@ class LeastSquares(Sentences):
         return reports.of_problem(self)
 
 
-def _triangle(table: Matrix, origin: Vector) -> Matrix:
-    """R from the QR factorisation of table − origin, in blocks that fit the processor's cache."""
-    rows = max(4096, 20 * table.shape[1])
-    blocks = (table[first : first + rows] - origin for first in range(0, len(table), rows))
-    triangles = [np.linalg.qr(block, mode="r") for block in blocks]
-    return np.asarray(np.linalg.qr(np.vstack(triangles), mode="r"))
+def _triangle(table: Matrix, origin: Vector | float = 0) -> Matrix:
+    """R from the QR factorisation of table − origin. R of stacked Rs is R of their rows."""
+    columns = table.shape[1]
+    rows = max(512, 8 * columns)  # a block that fits the processor's cache
+    if len(table) <= rows:
+        return np.asarray(np.linalg.qr(table - origin, mode="r"))
+    whole = len(table) - len(table) % rows
+    blocks = table[:whole].reshape(-1, rows, columns)
+    triangles = [np.linalg.qr(blocks[k : k + 32] - origin, "r") for k in range(0, len(blocks), 32)]
+    return _triangle(np.vstack([np.vstack(triangles).reshape(-1, columns), table[whole:] - origin]))
 
 
 def _without_unit(name: str) -> str:

@@ -17,7 +17,9 @@ def refresh(path):
     for cell in notebook.cells:
         if "outputs" in cell:
             # With no kernel behind it, a stored widget says "model not found".
-            cell.outputs = [out for out in cell.outputs if WIDGET not in out.get("data", {})]
+            for out in cell.outputs:
+                out.get("data", {}).pop(WIDGET, None)
+            cell.outputs = [out for out in cell.outputs if out.get("data") != {}]
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     nbformat.write(notebook, path)
 

@@ -74,10 +74,10 @@ def test_a_saved_lesson_reopens_with_pictures_and_no_widget_error(server, page):
 def test_notebook_7(browser):
     with lab.jupyter("notebook") as server, browser.new_page() as page:
         server.open(page, "00_start_here.ipynb")
-        lab.run_all(page)
-        page.get_by_role("slider", name="learning rate").press("End")
-        expect(page.locator(".gdlab-readout")).to_contain_text("diverging")
-        expect(page.locator(".gdlab-still")).to_be_hidden()
+        lab.run_all(page, 2)
+        page.get_by_role("slider", name="learning rate").first.press("End")
+        expect(page.locator(".gdlab-readout").first).to_contain_text("diverging")
+        expect(page.locator(".gdlab-still:visible")).to_have_count(0)
 
 
 def test_a_table_goes_from_the_upload_button_to_a_live_figure(server, page, tmp_path):

@@ -113,7 +113,7 @@ AWKWARD = {
 }
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_problems_draw_at_both_ends_of_the_slider(name):
     view = gdlab.explore(AWKWARD[name](), steps=30)

@@ -136,7 +136,7 @@ def _read_text(
                 skiprows=start,
                 compression=None,
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=spaced or any(f"{separator} " in line for line in lines),  # slow
                 na_values=missing,
                 keep_default_na=False,
                 decimal=grid.decimal or "\a",  # in doubt, leave 1.234 and 1,234 as text

@@ -81,8 +81,9 @@ class View(anywidget.AnyWidget):
         self.layout.open()
         self.open()
         _release_earlier_views(self)
-        live = {WIDGET: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}
-        display(live, raw=True)
+        bundle, metadata = super()._repr_mimebundle_() or ({}, {})
+        live = {WIDGET: bundle[WIDGET] | {"model_id": widget.model_id}}
+        display(live, metadata=metadata, raw=True)
         display({"text/html": STILL_NOTE}, raw=True)
         picture = {
             "image/png": still.small_picture(scene, self.state),
