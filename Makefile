@@ -3,10 +3,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint outputs bench check-hub check-binder check-versions
+.PHONY: lab site test lint outputs bench check-hub check-binder check-versions
 
 lab: .venv/installed
 	$(BIN)/gdlab --folder notebooks $(ARGS)
+
+site: .venv/with-export
+	$(BIN)/gdlab export site $(ARGS)
 
 test: .venv/with-test
 	$(BIN)/pytest --nbval -n 2 --dist loadscope $(ARGS)

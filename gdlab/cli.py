@@ -37,7 +37,8 @@ def print_links(options: Namespace) -> None:
 
 
 def export_site(options: Namespace) -> None:
-    notebooks = options.notebooks or lessons.bundled()
+    course = lessons.bundled() if options.with_lessons or not options.notebooks else []
+    notebooks = course + options.notebooks
     export.export(options.destination, notebooks, solutions=not options.no_solutions)
 
 
@@ -68,12 +69,18 @@ def parser() -> ArgumentParser:
     site.add_argument(
         "notebooks", type=Path, nargs="*", default=[], metavar="NOTEBOOK", help="default: lessons"
     )
+    site.add_argument("--with-lessons", action="store_true", help="as well as your notebooks")
     site.add_argument("--no-solutions", action="store_true", help="leave them out, for homework")
     return top
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = parser().parse_args(arguments)
+    # argparse stops collecting notebooks at the first option among them.
+    options, rest = parser().parse_known_args(arguments)
+    if options.run is export_site and not any(word.startswith("-") for word in rest):
+        options.notebooks = [*options.notebooks, *map(Path, rest)]
+    elif rest:
+        parser().error(f"unrecognized arguments: {' '.join(rest)}")
     try:
         options.run(options)
     except (ValueError, OSError) as error:

@@ -1,5 +1,6 @@
 """Gradient descent: the one loop, its update rules, and the record of a run."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice, repeat
@@ -37,7 +38,8 @@ def momentum(beta: float) -> Rule:
     return direction
 
 
-def adam(beta: float, beta2: float = 0.999) -> Rule:
+def adam(beta: float) -> Rule:
+    beta2 = 0.999
     mean: Any = 0
     mean_square: Any = 0
     clock = count(1)
@@ -115,9 +117,12 @@ class Method:
                     np.diff(heights)
                     <= 1e-12 * np.abs(heights[0] - heights[1:]) + 1e-14 * np.abs(heights[1:])
                 ).all():
-                    break
+                    return eta
                 eta /= 2
-            return eta
+            raise ValueError(
+                "No η makes f fall steadily from this start. Check the gradient's sign, "
+                "start further inside the domain, or give eta yourself."
+            )
         if not (self.noisy and self.batch_size):
             return problem.eta_safe
         steepest_sample = 2 * problem.times_mse * np.max(np.sum(problem.X**2, axis=1))
@@ -185,6 +190,16 @@ class Run(Sentences):
         return self.method.problem.to_original @ self.theta
 
     @property
+    def is_at_the_limit(self) -> bool:
+        return math.isclose(self.eta, self.method.limit or 0, rel_tol=1e-12)
+
+    @property
+    def is_growing(self) -> bool:
+        """Whether each of the last few steps was longer than the one before."""
+        moves = np.linalg.norm(np.diff(self.path[-10:], axis=0), axis=1)
+        return len(moves) > 1 and bool((moves[1:] > 1.0001 * moves[:-1]).all())
+
+    @property
     def left_domain(self) -> bool:
         """Whether a Function's path ended for want of a value, not by growing too large."""
         problem = self.method.problem
@@ -204,14 +219,13 @@ class Run(Sentences):
         if problem.arrived(self.theta):
             return "converged"
         if limit:
-            return "diverged" if self.eta > limit * (1 + 1e-12) else "unfinished"
+            return "diverged" if self.eta > limit and not self.is_at_the_limit else "unfinished"
         if isinstance(problem, Function):
-            moves = np.linalg.norm(np.diff(self.path[-10:], axis=0), axis=1)
-            growing = len(moves) > 1 and (moves[1:] > 1.0001 * moves[:-1]).all()
             low, high = problem.bounds.T
+            outside = ((self.theta < low) | (self.theta > high)).any()
             far = (np.abs(self.theta - self.path[0]) > 10 * (high - low)).any()
-            rising = self.losses[-1] > self.losses[0]
-            return "diverged" if growing and (rising or far) else "unfinished"
+            climbed_out = outside and self.losses[-1] > self.losses[0]
+            return "diverged" if self.is_growing and (climbed_out or far) else "unfinished"
         ordinary = max(self.losses[0], problem.loss(np.zeros(problem.size)))
         blown_up = self.method.optimizer != "adam" and self.losses[-1] > 1e4 * ordinary
         return "diverged" if blown_up else "unfinished"

@@ -43,6 +43,15 @@ class Function(Sentences):
     def parameters(self, theta: ArrayLike | None, name: str = "the point") -> Vector:
         """`theta` as a checked point where f has a value; zeros if it is None."""
         at = np.zeros(self.size) if theta is None else vector(theta, name, self.size, "variable")
+        for label, function in [("f", self._f), ("gradient", self._gradient)]:
+            try:
+                with np.errstate(all="ignore"):
+                    (function or self._f)(*at)
+            except (ArithmeticError, ValueError, IndexError) as error:
+                advice = f"Check {label}, and choose {name} inside its domain."
+                if "scalar" in str(error):
+                    advice = "It gets plain numbers: write f(x, y), not f(v)."
+                raise ValueError(f"{label} fails at {point(at)}: {error}. {advice}") from error
         if not np.isfinite(self.losses(at)):
             raise ValueError(
                 f"f gives no finite number at {point(at)}. Check that f returns a number, "
@@ -83,23 +92,25 @@ class Function(Sentences):
         return best.T
 
     @np.errstate(all="ignore")
-    def slopes_and_curvatures(self, points: Matrix) -> tuple[Vector, Vector]:
-        """The gradient's length at each point, and the fastest that it changes there."""
+    def _along_axes(self, points: Matrix) -> tuple[Matrix, Matrix]:
+        """The size of the slope and of the curvature along each eigenvector, at each point."""
         slopes, moves = self.gradients(points.T), np.diag(1e-4 * self._widths)
         bends = np.transpose([(self.gradients((points + h).T) - slopes) / h.sum() for h in moves])
-        curvatures = np.linalg.norm(np.nan_to_num(bends, posinf=0, neginf=0), 2, axis=(1, 2))
-        return np.linalg.norm(slopes, axis=0), curvatures
+        curvatures, axes = np.linalg.eigh(np.nan_to_num(bends, posinf=0, neginf=0))
+        return np.abs(np.einsum("jp,pjk->pk", slopes, axes)), np.abs(curvatures)
 
     def first_guess_at_eta(self, start: Vector) -> float:
         """1 over the curvature at the start, or less if that would cross the picture in a step."""
-        (slope,), (curvature,) = self.slopes_and_curvatures(start[None])
+        slopes, curvatures = self._along_axes(start[None])
         reach = max(self._widths.max(), np.abs(start).max())
-        return float(f"{1 / (np.fmax(curvature, slope / reach) or 1):.2g}")
+        return float(f"{1 / (np.fmax(curvatures.max(), slopes.max() / reach) or 1):.2g}")
 
     def arrived(self, thetas: Array) -> Array:
-        """Whether a flat point is within a hundred-millionth of the bounds."""
-        slopes, curvatures = self.slopes_and_curvatures(thetas.reshape(-1, self.size))
-        return (slopes <= 1e-8 * self._widths.min() * curvatures).reshape(thetas.shape[:-1])
+        """Whether a flat point is within a hundred-millionth of the bounds, along every axis."""
+        slopes, curvatures = self._along_axes(thetas.reshape(-1, self.size))
+        blur = 1e-3 * slopes.max(axis=1, keepdims=True)  # the axes themselves are estimates
+        near = slopes <= 1e-8 * self._widths.min() * curvatures + blur
+        return near.all(axis=1).reshape(thetas.shape[:-1])
 
     def sentences(self) -> list[str]:
         ranges = " and ".join(
@@ -134,8 +145,6 @@ def _evaluate(f: Callable[..., Any], name: str, points: Matrix, outputs: int) ->
             value = np.full(outputs, np.inf)
         except (ArithmeticError, ValueError):
             continue
-        except IndexError as error:
-            raise ValueError(f"{name} gets plain numbers: write f(x, y), not f(v).") from error
         if name == "gradient" and value.tolist() is None:
             raise ValueError("gradient hands nothing back. End it with return and the slopes.")
         if value.dtype.kind in "fiu":

@@ -89,11 +89,11 @@ def of_run(run: Run) -> list[str]:
         opening,
         f"θ = {point(_tidy(problem, run.theta), 5)}, where the loss is {number(loss, 5)}.",
     ]
-    if not np.array_equal(problem.to_original, np.eye(problem.size)):
-        lines.append(f"In the data's original units that is {point(run.coefficients, 5)}.")
     if run.status == "unfinished":
         nearest = _tidy(problem, run.theta - problem.offset(run.theta))
         lines.append(f"The optimum is {point(nearest, 5)}. {_what_remains(run, problem)}")
+    if not np.array_equal(problem.to_original, np.eye(problem.size)):
+        lines.append(f"In the data's original units, θ is {point(run.coefficients, 5)}.")
     return lines + _dependence(problem)
 
 
@@ -105,8 +105,8 @@ def why_it_diverged(run: Run) -> str:
         digits = next(d for d in range(3, 18) if number(run.eta, d) != number(limit, d))
         return (
             f"η = {number(run.eta, digits)} is {'just above' if times < 1.01 else ratio} "
-            f"the limit {number(limit, 2 if times > 2 else digits)}, so each step overshoots "
-            "by more than the last. Use a smaller η, or none for a safe one."
+            f"the limit {number(limit, 2 if times > 2 else digits)}, so the overshoot "
+            "grows at every step. Use a smaller η, or none for a safe one."
         )
     if not isinstance(problem, Function):
         return (
@@ -126,8 +126,10 @@ def _what_remains(run: Run, problem: LeastSquares) -> str:
     method, plain_steps = run.method, problem.steps_needed(min(run.eta, problem.eta_safe))
     if method.noisy and run.steps > plain_steps / 3 and run.losses[-1] <= run.losses.max() / 2:
         return "Mini-batches keep jittering around it: a smaller η or a larger batch gets closer."
-    if method.limit and run.eta >= method.limit * (1 - 1e-12):
+    if run.is_at_the_limit:
         return "η is exactly at the limit, so the path bounces for ever."
+    if run.losses[-1] > 2 * run.losses[0]:
+        return "The loss has risen: use a smaller η."
     cure = " Standardising is the cure: descend on problem.standardized()."
     cure *= problem.condition > 100 and problem.standardized().condition < problem.condition / 10
     if method.noisy or method.optimizer != "gd":

@@ -75,6 +75,18 @@ def test_python_sets_what_is_drawn(figure, contours):
     assert drawn(figure, "next step")[:2] == pytest.approx(path[7:], abs=0.02)
 
 
+def test_playing_undoes_nobody_elses_change(server, page):
+    server.open(page, server.write(CELL, "view"))
+    lab.run_all(page, 2)
+    first, second = page.locator(".gdlab").all()
+    first.get_by_role("button", name="Play").click()
+    lab.in_kernel(page, "0", "import time; time.sleep(1); view.start = [40, -30]; time.sleep(0.3)")
+    second.get_by_role("slider", name="learning rate").press("End")
+    expect(page.locator(".gdlab-readout")).to_contain_text(["diverging", "diverging"])
+    eta, _, start = settled(first)
+    assert eta > VALLEY.eta_max and start == [40, -30]
+
+
 def test_dragging_the_start(figure, contours):
     mouse = figure.page.mouse
     mouse.move(*screen_position(figure, contours, 0, 0))
@@ -160,6 +172,7 @@ def test_the_pair_menu(server, page):
     server.open(page, server.write(f"import gdlab\nview = gdlab.explore({problem})\nview"))
     lab.run_all(page)
     page.get_by_role("combobox", name="contours of").select_option(index=2)
+    page.get_by_role("slider", name="learning rate").press("ArrowLeft")
     expect(page.locator(".gdlab text", has_text="θ₂")).to_be_visible()
     assert lab.in_kernel(page, "[view.pair, view.start]") == [[1, 2], [0, 0, 0]]
 

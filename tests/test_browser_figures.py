@@ -48,8 +48,8 @@ def test_a_lesson_shows_its_pictures_and_then_comes_alive(server, page, lesson):
     expect(page.locator("[data-mime-type$=stderr], mjx-merror")).to_have_count(0)
     for figure in page.locator(".gdlab").all():
         before = figure.locator(".gdlab-marks").inner_html()
-        figure.get_by_role("slider").first.press("ArrowRight")
-        figure.get_by_role("slider").last.press("ArrowDown")
+        first = figure.get_by_role("slider").first
+        first.press("ArrowRight" if first.evaluate("s => s.value === '0'") else "ArrowLeft")
         assert figure.locator(".gdlab-marks").inner_html() != before
 
 

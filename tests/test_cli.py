@@ -161,6 +161,8 @@ def test_export_gets_the_lessons_or_the_notebooks_named(monkeypatch):
     monkeypatch.setattr("gdlab.export.export", lambda *paths, **how: calls.append((*paths, how)))
     main(["export", "site"])
     main(["export", "site", "mine.ipynb", "--no-solutions"])
+    main(["export", "site", "--with-lessons", "mine.ipynb"])
+    assert calls.pop()[1] == [*lessons.bundled(), Path("mine.ipynb")]
     assert calls == [
         (Path("site"), lessons.bundled(), {"solutions": True}),
         (Path("site"), [Path("mine.ipynb")], {"solutions": False}),

@@ -12,6 +12,7 @@ import gdlab
 from gdlab import figures
 from gdlab.figures import still
 from gdlab.figures.comparison import compare_paths
+from gdlab.figures.scene import Scene
 from gdlab.figures.style import figure_number
 from tests import gallery
 
@@ -89,7 +90,7 @@ def test_marked_limits_are_true_or_absent():
 def test_the_parabola_offers_every_regime():
     view = gdlab.explore(gdlab.Function(lambda x: x**2), steps=12, start=[2])
     regimes = {0.01: "crawling", 0.25: "converging", 0.5: "converging in one step"}
-    regimes |= {0.75: "zigzagging", 1: "bouncing", 1.03: "diverging", 1.25: "diverging"}
+    regimes |= {0.75: "zigzagging", 1: "bouncing for ever", 1.03: "diverging", 1.25: "diverging"}
     assert {eta: words(view, eta=eta)[0] for eta in regimes} == regimes
     assert words(view, eta=0.5)[1:3] == ["x = 0", "f = 0"]
 
@@ -134,6 +135,11 @@ def test_the_safe_path_and_its_loss_are_in_view(x):
             assert low < values.min() and values.max() < high
 
 
+def test_a_standardised_figure_gives_the_original_units():
+    view = gdlab.explore(gdlab.datasets.penguins().standardized())
+    assert "in original units (−5781, 49.69)" in words(view)
+
+
 def test_a_large_table_is_sampled_and_says_so():
     x = RANDOM.normal(size=50_000)
     view = gdlab.explore(gdlab.LeastSquares(x, x + RANDOM.normal(size=50_000)))
@@ -145,22 +151,24 @@ def test_traits_link_and_refuse_bad_values():
     view, slider = gdlab.explore(VALLEY), ipywidgets.FloatSlider(0.05)
     ipywidgets.link((slider, "value"), (view, "eta"))
     assert pytest.approx(gdlab.descend(VALLEY, 0.05, 100).path) == mark(view, "path").T
-    view.state = view.state | {"eta": 0}
+    view.move(eta=view.scene.controls["eta"].values[0])
     assert slider.value == view.eta == view.scene.controls["eta"].values[0]
     view.start = [40, -30]
     assert view.scene.panels[1].get_xlim()[1] > 40
     for name, value in [("eta", -1), ("step", 101), ("start", [1]), ("pair", (1, 1))]:
         with pytest.raises(ValueError, match=name):
             setattr(view, name, value)
-    assert (view.step, view.start) == (100, [40, -30])
+    assert (view.step, view.start) == (100, (40, -30))
     with pytest.raises(ValueError, match="2,000"):
         gdlab.explore(VALLEY, steps=10**7)
 
 
-def test_a_released_view_comes_back_as_it_was():
+def test_a_released_view_comes_back_as_it_was(tmp_path):
     view = gdlab.explore(VALLEY, eta=0.123, start=[1, 1])
     before = pickle.dumps(view._frame)
     view.release()
+    view.save(tmp_path / "a.html")
+    assert ipywidgets.VBox([view]).get_state()["children"] and view.comm
     assert mark(view, "path")[:, 0].tolist() == [1, 1]
     assert pickle.loads(before) == view._frame
 
@@ -271,5 +279,53 @@ def test_a_runaway_student_path_draws():
 
 
 def test_numbers_read_plainly():
-    cases = {(-0.001, ".2f"): "0.00", (154550, ".3g"): "155000", (-1.234e-7, ".4g"): "−1.23e−7"}
+    cases = {
+        (0.125, ".2f"): "0.13",
+        (np.inf, ".3g"): "–",
+        (-0.001, ".2f"): "0.00",
+        (154550, ".3g"): "155000",
+        (-1.234e-7, ".4g"): "−1.23e−7",
+    }
     assert {case: figure_number(*case) for case in cases} == cases
+
+
+def test_a_late_move_changes_only_its_own_control():
+    view = gdlab.explore(VALLEY)
+    view.set_state({"_moves": {"eta": [0.1, 1]}})
+    view.eta, view.start = 0.2001, [40, -30]
+    view.set_state({"_moves": {"eta": [0.1, 1], "step": [7, 2]}})
+    assert (view.eta, view.step, view.start) == (0.2001, 7, (40, -30))
+
+
+def test_the_rates_follow_the_start_on_a_curve():
+    view = gdlab.explore(gdlab.Function(lambda x: x**4), start=[0.1], steps=20)
+    view.start = [2.5]
+    assert words(view, eta=0)[0] == "crawling"
+
+
+def test_a_figure_keeps_its_own_arguments():
+    theta = [5, -1]
+    view = figures.fit_by_hand(SEEDLING, theta)
+    theta[:] = [50, 20]
+    view.release()
+    assert words(view)[0] == "MSE = 9"
+    view.move(x=1, y=2)
+    assert words(view)[0] == "MSE = 2"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda s, a, c: s.line(a, 0, 0, colour="red"), "no style"),
+        (lambda s, a, c: s.line(a, c, 0), "eta.value"),
+        (lambda s, a, c: s.line(a, [1, 2], [1, 2, 3]), "shape"),
+        (lambda s, a, c: s.arrows(a, (0, 0), (1, 1)), "four coordinates"),
+        (lambda s, a, c: s.readout("{} {}", 1), "each value"),
+        (lambda s, a, c: s.readout("{:.1%}", 1), "each value"),
+        (lambda s, a, c: s.slider("eta", "", [1], 1), "already"),
+    ],
+)
+def test_mistakes_in_a_description_are_named_at_once(mistake, message):
+    scene = Scene("", [1])
+    with pytest.raises((TypeError, ValueError), match=message):
+        mistake(scene, scene.panels[0], scene.slider("eta", "", [1, 2], 1))

@@ -202,3 +202,28 @@ MISUSES = {
 def test_misuse_is_explained(misuse, words):
     with pytest.raises((TypeError, ValueError), match=words):
         misuse()
+
+
+@pytest.mark.parametrize("f", [lambda x, y: 1e4 * x**2 + 1e-4 * y**2, lambda x, y: 1e8 * x**2 + y])
+def test_a_steep_direction_does_not_hide_a_slope_in_the_other(f):
+    assert descend(Function(f), steps=5, start=[1, 1]).status == "unfinished"
+
+
+def test_a_level_valley_floor_is_converged():
+    assert descend(Function(lambda x, y: (x - 2 * y) ** 2), start=[1, 2]).status == "converged"
+
+
+def test_a_bounded_bounce_is_not_divergence():
+    assert descend(Function(lambda x: x**4 - 3 * x**2), 0.18, 10, [1.224]).status == "unfinished"
+
+
+@pytest.mark.parametrize(
+    ("gradient", "words"),
+    [
+        (lambda x: np.dot([x, x], [1, 2, 3]), "gradient fails.*not aligned"),
+        (lambda x: -2 * x, "sign"),
+    ],
+)
+def test_a_broken_gradient_is_named(gradient, words):
+    with pytest.raises(ValueError, match=words):
+        descend(Function(lambda x: x**2, gradient), start=[1])

@@ -324,3 +324,13 @@ def test_wrong_arguments():
 def test_importing_gdlab_does_not_import_the_readers():
     code = "import sys, gdlab; sys.exit(bool({'pandas', 'openpyxl', 'chardet'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("units", ["㎡;년;천원", "qm;Jahre;Euro", "平方米;年;元", "m²;Jahre;€"])
+def test_a_row_of_units_in_any_language(units, tmp_path):
+    rows = "A;30;5;65\nB;50;9;109\nC;70;2;142\nD;40;k.A.;90\nE;45;1;91\n"
+    text = f"Mietspiegel Tübingen;;;\nOrt;Wohnfläche;Gebäudealter;Miete\n;{units}\n{rows}"
+    (tmp_path / "a.csv").write_bytes(text.encode("cp1252" if "€" in units else "utf-8"))
+    problem = gdlab.load(tmp_path / "a.csv", "Miete")
+    assert problem.features == ["Wohnfläche", "Gebäudealter"]
+    assert problem.optimum == pytest.approx([0, 2, 1], abs=1e-9)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 MISSING = {
     spelling
     for word in ["", "NA", "N/A", "N.A.", "#N/A", "<NA>", "NaN", "NaT", "null", "none", "missing"]
-    + ["?", "-", "--", "–", "—", ".", ".."]
+    + ["k.A.", "?", "-", "--", "–", "—", ".", ".."]
     for spelling in (word, word.lower(), word.upper(), word.title())
 }
 DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?(?:[T ]\d.*)?$")

@@ -72,7 +72,9 @@ def read_file(
 def _encoding(opening: bytes) -> str:
     # Digits say nothing about an encoding, and would drown the few letters that do.
     letters = re.sub(rb"[-\d.,;\s]{3,}", b" ", opening)
-    encoding = chardet.detect(letters, prefer_superset=not letters.isascii())["encoding"]
+    encoding = chardet.detect(
+        letters, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=not letters.isascii()
+    )["encoding"]
     if not encoding:
         raise ValueError(NOT_A_TABLE)
     return "utf-8" if encoding == "ascii" else encoding

@@ -1,6 +1,7 @@
 """Find the header and the start of the data among the first rows of a file."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +13,7 @@ from gdlab.data.cells import as_number, decimal_marks, is_text, is_value, tidy
 Row = Sequence[Any]
 
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[$€£%℃]|°.?|[kcmµ]?[gmsl][23²³]?(/\w+)?|k?(Hz|Pa|Wh?|[NVJ])|h|min|sec"
+    r"[(\[].*[)\]]|[$€£%℃]|°.?|[kcmμ]?[gmsl][23²³]?(/\w+)?|k?(Hz|Pa|Wh?|[NVJ])|h|min|sec"
     r"|USD|EUR|GBP|lbs?|ft|sq ?ft|years|days|hours|units?"
 )
 
@@ -30,8 +31,11 @@ def find_header(rows: Sequence[Row], header: int | None) -> tuple[int, int]:
         header = _numbers_as_header(rows, first) or _words_as_header(rows[:first], numeric)
     if header == 0:
         return 0, next(i for i, row in enumerate(values) if row)
-    has_units = header < first and not values[header] and _has_units(rows[header])
-    return header, header + has_units
+    if header >= first or values[header]:
+        return header, header
+    words = [cell for j, cell in enumerate(rows[header]) if j in numeric and is_text(cell)]
+    only_words = len(words) > 1 and not re.search(r"\b\d", " ".join(map(str, words)))
+    return header, header + (only_words or _has_units(rows[header]))
 
 
 def find_decimal(rows: Sequence[Row], usual: str | None = ".") -> str | None:
@@ -53,7 +57,8 @@ def _words_as_header(rows: Sequence[Row], numeric: set[int]) -> int:
         if named and not is_title and not has_values:
             stray_numbers = sum(bool(re.search(r"\b\d+\b", str(row[j]))) for j in named)
             if len(named) > 1 or not any(map(is_value, row)):
-                ranked.append((len(named), not _has_units(row), -stray_numbers, number))
+                filled = sum(map(is_text, row[: max(numeric)]))  # a row of units has gaps
+                ranked.append((len(named), not _has_units(row), -stray_numbers, filled, number))
     return max(ranked)[-1] if ranked else 0
 
 
@@ -82,4 +87,4 @@ def _plain_numbers(row: Row) -> list[float]:
 
 
 def _has_units(row: Row) -> bool:
-    return any(_UNIT.fullmatch(tidy(cell)) for cell in row)
+    return any(_UNIT.fullmatch(unicodedata.normalize("NFKC", tidy(cell))) for cell in row)

@@ -18,8 +18,8 @@ def export(
         assets = site.assets()
     except ModuleNotFoundError as error:
         raise ValueError(
-            f"Exporting needs {error.name}. Install gdlab again with its export extra: "
-            'pip install ".[export]" in a copy of gdlab\'s source.'
+            f"Exporting needs {error.name}. Install gdlab's export extra: in a clone, "
+            'run `make site`, or pip install -e ".[export]".'
         ) from error
 
     names = site.names(notebooks)
@@ -29,5 +29,8 @@ def export(
     for number, (path, notebook) in enumerate(zip(notebooks, sources, strict=True), 1):
         progress(f"[{number}/{len(notebooks)}] Running {path.name}")
         lessons.append(site.lesson(path, running.run(notebook, path), names, solutions))
+    earlier = set(destination.glob("pages/*.html"))
     folder.write(destination, assets | site.documents(lessons))
+    if removed := sorted(page.stem for page in earlier if not page.exists()):
+        progress(f"Removed, as they are not in this export: {', '.join(removed)}")
     progress(f"Done. Open {destination / 'index.html'}")

@@ -89,6 +89,13 @@ def add_descent(
     for j in range(problem.size) if problem.size <= 4 else pair:
         scene.readout("{} = {:.4g}", names[j], theta[j])
     scene.readout("{} = {:.4g}", panels.loss_name(problem), loss)
+    if problem.size <= 4 and not np.array_equal(problem.to_original, np.eye(problem.size)):
+        blanks = ", ".join(["{:.4g}"] * problem.size)
+        original = [
+            sum(k * value for k, value in zip(row, theta, strict=True))
+            for row in problem.to_original
+        ]
+        scene.readout(f"in original units ({blanks})", *original)
     if problem.size == 1:
         scene.readout("slope = {:.3g}", slope)
     if problem.size > 2:

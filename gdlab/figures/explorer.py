@@ -1,6 +1,7 @@
 """`gdlab.explore`: the descent figure, with η, the step and the start as traits."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from gdlab.descent import Method, Problem
 from gdlab.figures import descent_scene, packing, panels, rates
 from gdlab.figures.scene import Scene
 from gdlab.figures.view import View
+from gdlab.function import Function
 
 MOST_STEPS = 2000
 MOST_STEPS_TIMES_PARAMETERS = 25_000
@@ -28,15 +30,14 @@ class Explorer(View):
     def __init__(self, method: Method, eta: Any, steps: int, start: Any, pair: Any) -> None:
         most = min(MOST_STEPS, MOST_STEPS_TIMES_PARAMETERS // method.problem.size)
         self._method, self._steps = method, whole_number(steps, "steps in a figure", 1, most)
-        self._dragging = False
         self._drawn_for: tuple[Any, ...] | None = None
         self.start, self.step, self.pair = start, steps, pair
         first = np.array(self.start)
         self.eta = method.safe_eta(first) if eta is None else eta
         self._rates = self._stops = rates.stops(method, first)
+        self._rates_are_for = self.start
         self._limits = panels.window(method.problem, first)
         super().__init__(self._build_scene)
-        self.observe(self._follow_the_controls, "state")
         self.observe(self._follow_the_traits, ["eta", "step", "start", "pair"])
 
     @traitlets.validate("eta", "step", "start", "pair")
@@ -47,8 +48,8 @@ class Explorer(View):
         if name == "step":
             return whole_number(value, "step", 0, self._steps)
         if name == "start":
-            return self._method.first_point(value).tolist()
-        pair = tuple(whole_number(j, "Each of pair", 0, problem.size - 1) for j in value)
+            return tuple(self._method.first_point(value).tolist())
+        pair = tuple(whole_number(j, "Each of pair", 0, problem.size - 1) for j in np.ravel(value))
         if len(pair) != len(set(pair)) or len(pair) != min(2, problem.size):
             raise ValueError(f"pair must be two different parameters, such as (0, 1), not {value}.")
         return pair
@@ -62,6 +63,14 @@ class Explorer(View):
     def _add_controls_and_marks(self, scene: Scene) -> None:
         problem, start, landscape = self._method.problem, np.array(self.start), scene.panels[-2]
         scene.clear()
+        if (
+            isinstance(problem, Function)
+            and self._rates_are_for != self.start
+            and not self._dragging
+        ):
+            # Unlike a quadratic's, its useful rates depend on where it starts.
+            self._rates = self._stops = rates.stops(self._method, start)
+            self._rates_are_for = self.start
         if self.eta not in self._stops:
             self._stops = np.union1d(self._rates, [self.eta])
         rates.slider(scene, self._method, self._stops, self.eta).asks_python = self._dragging
@@ -87,18 +96,18 @@ class Explorer(View):
             return False
         return all(self.start[j] in axis for j, axis in zip(self.pair, self._grid, strict=True))
 
-    def _follow_the_controls(self, _: Any) -> None:
-        controls, state, start = self.scene.controls, self.state, list(self.start)
+    def move(self, **values: float) -> None:
+        """Take the player's moves: "x" and "y" are the start, "pair" a line of the menu."""
+        start = list(self.start)
         for j, name in zip(self.pair, "xy", strict=False):
-            start[j] = controls[name].values[state[name]]
-        if not np.isfinite(self._method.problem.losses(np.array(start))):
-            start = self.start  # outside the domain of f: the handle springs back
-        self._dragging = bool(state["dragging"])
+            start[j] = values.get(name, start[j])
         with self.hold_trait_notifications():
-            self.eta, self.step = controls["eta"].values[state["eta"]], state["step"]
-            self.start = start
-            self.pair = self._pairs[state["pair"]] if "pair" in state else self.pair
-        self._follow_the_traits(None)
+            self.eta, self.step = values.get("eta", self.eta), int(values.get("step", self.step))
+            with suppress(ValueError):  # outside the domain of f: the handle springs back
+                self.start = self._method.first_point(start)
+            if "pair" in values:
+                self.pair = self._pairs[int(values["pair"])]
+        self._follow_the_traits(None)  # the end of a drag changes no trait
 
     def _follow_the_traits(self, _: Any) -> None:
         scene, start = self.scene, np.array(self.start)
@@ -117,7 +126,7 @@ class Explorer(View):
                 self._frame = packing.frame(scene)
             stops = {name: control.index for name, control in scene.controls.items()}
             eta = int(np.searchsorted(self._stops, self.eta))
-            self.state = self.state | stops | {"eta": eta, "step": self.step}
+            self.state = stops | {"eta": eta, "step": self.step}
 
 
 def explore(
@@ -127,13 +136,16 @@ def explore(
     start: ArrayLike | None = None,
     *,
     pair: Sequence[int] | None = None,
-    **options: Any,
+    optimizer: str = "gd",
+    batch_size: int | None = None,
+    seed: int = 0,
+    beta: float = 0.9,
 ) -> Explorer:
     """The live figure of a descent. It takes the options of `descend`.
 
     With more than two parameters, `pair` picks the two that the contours show.
     """
-    method = Method(problem, **options)
+    method = Method(problem, optimizer, batch_size, seed, beta)
     return Explorer(
         method, eta, steps, start, descent_scene.pairs(problem)[0] if pair is None else pair
     )

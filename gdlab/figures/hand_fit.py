@@ -92,7 +92,7 @@ def sample_arrows(problem: LeastSquares, theta: ArrayLike) -> Scene:
 
     # The view follows the arrows and backs away from long ones; the grid shows its scale.
     low, high = heads.min(axis=2), heads.max(axis=2)
-    zooms = 1.4 / np.maximum((high - low).max(axis=-1), 5)
+    zooms = 1.4 / np.maximum((high - low).max(axis=-1), 2)
     zoom = over(zooms, x, y)
     origin = [over(-zooms * (low + high)[..., j] / 2, x, y) for j in (0, 1)]
     plane.set(xlim=(-1, 1), ylim=(-1, 1), aspect="equal", xticks=[], yticks=[])

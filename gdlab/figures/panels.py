@@ -188,7 +188,7 @@ def contour_panel(
         axes.set_aspect("equal")
     else:
         note = {"size": 11, "style": "italic", "bbox": {"color": PAPER, "pad": 1.5}}
-        axes.text(0.02, 0.02, "axes not to scale", note, transform=axes.transAxes)
+        axes.text(0.03, 0.04, "axes not to scale", note, transform=axes.transAxes)
     names = parameter_labels(problem)
     title = f"contours of {loss_name(problem)}" if problem.size == 2 else "slice at the optimum"
     label(axes, title, names[pair[0]], names[pair[1]])

@@ -19,6 +19,11 @@ function setText(node, text) {
   else if (node.firstChild.data !== text) node.firstChild.data = text;
 }
 
+function nearest(values, wanted) {
+  const distances = values.map((value) => Math.abs(value - wanted));
+  return distances.indexOf(Math.min(...distances));
+}
+
 // ---- From the buffer to places on the picture ----
 
 function lookUp(terms, state, numbers) {
@@ -61,7 +66,7 @@ function between(before, after, part) {
 }
 
 function formatted(value, format) {
-  if (Number.isNaN(value)) return "–";
+  if (!Number.isFinite(value)) return "–";
   const digits = Number(format.slice(1, -1));
   const fixed = format.endsWith("f");
   const rounded = Number(fixed ? value.toFixed(digits) : value.toPrecision(digits)) + 0;
@@ -233,11 +238,7 @@ function handle(stage, { label, panel: index, x, y }, player) {
   const follow = (event) => {
     const box = stage.getBoundingClientRect();
     const at = [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
-    const [i, j] = places.map((stops, axis) => {
-      const distances = stops.map((stop) => Math.abs(stop - at[axis]));
-      return distances.indexOf(Math.min(...distances));
-    });
-    player.move({ [x]: i, [y]: j, dragging: 1 });
+    player.move({ [x]: nearest(places[0], at[0]), [y]: nearest(places[1], at[1]) }, true);
   };
   for (const target of [pad, knob]) {
     target.onpointerdown = (event) => {
@@ -248,7 +249,7 @@ function handle(stage, { label, panel: index, x, y }, player) {
       follow(event);
     };
     target.onpointermove = (event) => target.hasPointerCapture(event.pointerId) && follow(event);
-    target.onlostpointercapture = () => player.move({ dragging: 0 });
+    target.onlostpointercapture = () => player.move({}, false);
   }
   knob.onkeydown = (event) => {
     const move = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], ArrowUp: [1, 1] }[event.key];
@@ -270,7 +271,7 @@ function handle(stage, { label, panel: index, x, y }, player) {
 class Player {
   constructor(model, host) {
     this.model = model;
-    this.state = { ...model.get("state") };
+    this.unsent = {};
     this.root = element(host, "div", { class: "gdlab mathjax_ignore", role: "group", "aria-label": "Figure" });
     this.controls = element(this.root, "div", { class: "gdlab-controls" });
     this.readout = element(this.root, "div", { class: "gdlab-readout", role: "status" });
@@ -330,10 +331,9 @@ class Player {
   }
 
   draw() {
+    if (this.frame !== this.model.get("_frame")) return this.load();
     const { frame, numbers, playing } = this;
-    // Python sends a new frame and its state as two changes; stay in range between them.
-    const state = { ...this.state };
-    for (const { name, values } of frame.controls) state[name] = Math.min(state[name], values.length - 1);
+    const state = this.state();
     frame.marks.forEach((mark, index) => {
       const [node, panel] = [this.nodes[index], frame.panels[mark.panel]];
       let points = pointsOf(mark, panel, state, numbers);
@@ -353,15 +353,30 @@ class Player {
     this.readout.ariaLive = playing ? "off" : "polite";
   }
 
-  move(changes) {
-    if (this.playing && this.playing.name in changes) this.playing = null;
-    Object.assign(this.state, changes);
+  // Python's stops, under the moves that it has not yet heard. A move is a value, not a stop,
+  // because Python may meanwhile have changed the stops.
+  state() {
+    const state = { ...this.model.get("state") };
+    for (const { name, values } of this.frame.controls) {
+      const [sent, serial] = this.model.get("_moves")?.[name] ?? [];
+      const value = this.unsent[name] ?? (serial > (this.model.get("_heard") ?? 0) ? sent : null);
+      if (value !== null) state[name] = nearest(values, value);
+    }
+    if (this.playing) state[this.playing.name] = this.playing.stop;
+    return state;
+  }
+
+  move(stops, dragging) {
+    if (this.playing && this.playing.name in stops) this.playing = null;
+    const moved = this.frame.controls.filter(({ name }) => name in stops);
+    for (const { name, values } of moved) this.unsent[name] = values[stops[name]];
+    if (dragging !== undefined) this.unsent.dragging = dragging;
     this.draw();
-    this.tellPython(this.frame.controls.some((c) => c.asks_python && c.name in changes));
+    this.tellPython(moved.some((control) => control.asks_python) || dragging === false);
   }
 
   nudge({ name, values }, by) {
-    this.move({ [name]: Math.max(0, Math.min(values.length - 1, this.state[name] + by)) });
+    this.move({ [name]: Math.max(0, Math.min(values.length - 1, this.state()[name] + by)) });
   }
 
   // ipywidgets keeps one message in flight and merges the rest, so the newest wins.
@@ -369,33 +384,28 @@ class Player {
     const send = () => {
       clearTimeout(this.timer);
       this.timer = null;
-      this.told = { ...this.state };
-      this.model.set("state", this.told);
+      const moves = { ...this.model.get("_moves") };
+      const serial = 1 + Math.max(0, ...Object.values(moves).map((move) => move[1]));
+      for (const name in this.unsent) moves[name] = [this.unsent[name], serial];
+      this.unsent = {};
+      this.model.set("_moves", moves);
       this.model.save_changes();
     };
     if (urgent) send();
     else this.timer ??= setTimeout(send, SYNC_MS);
   }
 
-  hearPython() {
-    const state = this.model.get("state");
-    if (state === this.told) return;
-    if (this.playing && state[this.playing.name] !== this.told?.[this.playing.name]) this.playing = null;
-    else if (this.playing) state[this.playing.name] = this.state[this.playing.name];
-    this.state = { ...state };
-    this.draw();
-  }
-
   play({ name, values }) {
     const last = values.length - 1;
     const stopsPerMs = Math.max(0.7, last / 10) / 1000;
-    const first = this.state[name] < last ? this.state[name] : 0;
-    const playing = (this.playing = { name, part: 0 });
+    const first = this.state()[name] % last;
+    const playing = (this.playing = { name, stop: first, part: 0 });
     let began;
     const tick = (now) => {
       if (this.playing !== playing) return;
       const position = Math.min(last, first + (now - (began ??= now)) * stopsPerMs);
-      this.state[name] = Math.floor(position);
+      playing.stop = Math.floor(position);
+      this.unsent[name] = values[playing.stop];
       playing.part = position % 1;
       if (position === last || !this.root.isConnected) return this.pause();
       this.draw();
@@ -413,8 +423,7 @@ class Player {
 
 function render({ model, el }) {
   const player = new Player(model, el);
-  model.on("change:_frame", () => player.load());
-  model.on("change:state", () => player.hearPython());
+  model.on("change:_frame change:state change:_moves change:_heard", () => player.draw());
   return () => {
     player.playing = null;
     clearTimeout(player.timer);

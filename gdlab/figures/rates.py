@@ -64,7 +64,7 @@ def _regime(run: Run) -> str:
         return "at rest: the gradient is zero"
     if problem.arrived(run.path[1:3]).all():
         return "converging in one step"
-    if method.limit and run.eta >= method.limit * (1 - 1e-12):
+    if run.is_at_the_limit:
         return "bouncing for ever"
     if isinstance(problem, LeastSquares) and method.limit and method.optimizer == "gd":
         if run.eta > problem.eta_safe * (1 + 1e-12):
@@ -77,7 +77,7 @@ def _regime(run: Run) -> str:
     if method.noisy:
         return "jittering" if turns_back.sum() > len(moves) / 10 else "crawling"
     if turns_back[-2:].all() and lengths[-2:].sum() > 0.9999 * lengths[-4:-2].sum():
-        return "bouncing"
+        return "bouncing ever wider" if run.is_growing else "bouncing for ever"
     if turns_back.sum() > sizable.sum() / 4:
         return "zigzagging"
     return "crawling" if lengths[-1] > lengths.max() / 3 else "converging"

@@ -25,7 +25,8 @@ for (const data of document.querySelectorAll("script.gdlab-scene")) {{
   const traits = JSON.parse(data.textContent);
   traits._frame.buffer = Uint8Array.from(atob(traits._frame.buffer), (c) => c.charCodeAt(0));
   const model = {{ offline: true, get: (name) => traits[name] }};
-  model.set = model.on = model.save_changes = () => {{}};
+  model.set = (name, value) => (traits[name] = value);
+  model.on = model.save_changes = () => {{}};
   render({{ model, el: data.parentElement }});
 }}
 </script>"""
@@ -52,7 +53,7 @@ def gif(scene: Scene, state: State) -> bytes:
     count = len(control.values)
     # An odd stride keeps both sides of a zigzag.
     stops = np.unique(np.r_[0 : count : -(-count // GIF_FRAMES) | 1, count - 1])
-    pictures = [still.picture(scene, {**state, control.name: k}, "png", 80) for k in stops]
+    pictures = [still.picture(scene, {**state, control.name: k}, "png", 100) for k in stops]
     frames = [Image.open(io.BytesIO(picture)).convert("RGB") for picture in pictures]
     palette = frames[-1].quantize(64, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)

@@ -1,12 +1,13 @@
 """A figure's description: matplotlib axes that stand still, controls, and marks that move."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from string import Formatter
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
@@ -16,6 +17,19 @@ from gdlab.figures.values import Control, Value, as_value
 Numbers = Value | ArrayLike
 Text = list[str | tuple[Value, str]]  # fixed words, and values with their formats
 
+BLANK = r"\{(?::(\.\d+[fg]))?\}"
+STYLE: dict[str, Any] = {
+    "name": "",  # for tests to find the mark by
+    "color": MODEL,
+    "width": 2.2,
+    "opacity": 1,
+    "dashed": False,
+    "upto": None,  # a control: draw a row only as far as its stop
+    "radius": 5,
+    "size": TEXT_SIZE,
+    "bold": False,
+    "align": "center",  # or "left", "right"
+}
 WIDTH = 10  # inches
 CAPTION_HEIGHT = 0.6  # a strip where a still picture shows the controls and the readout
 
@@ -44,7 +58,9 @@ class Scene:
         self.description, self.height = description, height
         self.figure = Figure((WIDTH, height + CAPTION_HEIGHT))
         strip = CAPTION_HEIGHT / (height + CAPTION_HEIGHT)
-        self.figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
+        self.figure.set_layout_engine(
+            "constrained", h_pad=0.07, w_pad=0.06, rect=(0, strip, 1, 1 - strip)
+        )
         self.panels = list(
             self.figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0]
         )
@@ -69,15 +85,14 @@ class Scene:
         ticks: Mapping[float, str] | None = None,
     ) -> Control:
         """A slider that opens at the value nearest `at`. With kind="play" it can run by itself."""
+        if name in self.controls or kind not in ("slider", "play", "choice", "menu", "handle"):
+            raise ValueError(f"The control {name!r} is there already, or {kind!r} is no kind.")
         stops = np.asarray(values, float)
-
-        def nearest(value: float) -> int:
-            return int(np.abs(stops - value).argmin())
-
         shown = list(captions) or [figure_number(v, ".5g" if v % 1 == 0 else ".3g") for v in stops]
-        marked = {nearest(value): text for value, text in (ticks or {}).items()}
-        self.controls[name] = Control(name, label, kind, stops, shown, nearest(at), marked)
-        return self.controls[name]
+        control = self.controls[name] = Control(name, label, kind, stops, shown, 0)
+        control.index = control.nearest(at)
+        control.ticks = {control.nearest(value): text for value, text in (ticks or {}).items()}
+        return control
 
     def choice(self, name: str, label: str, options: Sequence[str], at: int = 0) -> Control:
         return self.slider(name, label, range(len(options)), at, kind="choice", captions=options)
@@ -92,7 +107,6 @@ class Scene:
         return x, y
 
     def line(self, axes: Axes, x: Numbers, y: Numbers, **style: Any) -> None:
-        """Style: color, width, opacity, dashed, and upto (a control: draw that many steps)."""
         self._add("line", axes, [x, y], style)
 
     def dots(self, axes: Axes, x: Numbers, y: Numbers, radius: float = 5, **style: Any) -> None:
@@ -116,8 +130,7 @@ class Scene:
     def text(
         self, axes: Axes, x: Numbers, y: Numbers, template: str, *values: Any, **style: Any
     ) -> None:
-        """Style: color, size, bold, align ("left", "center" or "right")."""
-        style = {"color": INK, "size": TEXT_SIZE, "bold": False, "align": "center"} | style
+        style = {"color": INK} | style
         self._add("text", axes, [x, y], style).text = _fill(template, values)
 
     def readout(self, template: str, *values: Any) -> None:
@@ -125,18 +138,25 @@ class Scene:
         self.readouts.append(_fill(template, values))
 
     def _add(self, kind: str, axes: Axes, at: Sequence[Numbers], style: dict[str, Any]) -> Mark:
-        plain = {"name": kind, "color": MODEL, "width": 2.2, "opacity": 1, "dashed": False}
-        style = plain | style | {"upto": getattr(style.get("upto"), "name", None)}
-        self.marks.append(Mark(kind, axes, [as_value(value) for value in at], style))
+        if unknown := style.keys() - STYLE.keys():
+            raise TypeError(f"{min(unknown)!r} is no style. Choose from {list(STYLE)}.")
+        style = STYLE | {"name": kind} | style
+        style |= {"color": to_hex(style["color"]), "upto": style["upto"] and style["upto"].name}
+        coordinates = [as_value(value) for value in at]
+        first = dict.fromkeys(self.controls, 0)
+        np.broadcast(*(value.at(first) for value in coordinates))  # rows must be equally long
+        if kind in ("segments", "arrows", "boxes") and len(at) != 4:
+            raise TypeError(f"{kind} takes four coordinates: x, y, to_x, to_y.")
+        self.marks.append(Mark(kind, axes, coordinates, style))
         return self.marks[-1]
 
 
 def _fill(template: str, values: Sequence[Any]) -> Text:
-    remaining = iter(values)
-    text: Text = []
-    for words, blank, spec, _ in Formatter().parse(template):
-        text.append(words)
-        if blank is not None:
-            value = next(remaining)
-            text.append(value if isinstance(value, str) else (as_value(value), spec or ".3g"))
+    # Only what the player can write too.
+    words, formats = re.split(BLANK, template)[::2], re.findall(BLANK, template)
+    if len(formats) != len(values) or "{" in "".join(words):
+        raise ValueError(f"{template!r} needs one {{}}, {{:.2f}} or {{:.3g}} for each value.")
+    text: Text = [words[0]]
+    for value, spec, after in zip(values, formats, words[1:], strict=True):
+        text += [value if isinstance(value, str) else (as_value(value), spec or ".3g"), after]
     return text

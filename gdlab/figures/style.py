@@ -1,5 +1,7 @@
 """The look of every figure. Each colour keeps one meaning through the course."""
 
+import decimal
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,15 +55,16 @@ def house_style() -> Iterator[None]:
 
 def figure_number(value: float, spec: str) -> str:
     """A number as the player writes it: ".2f" for decimals, ".3g" for significant digits."""
-    if value != value:
+    if not math.isfinite(value):
         return "–"
-    rounded = float(format(value, spec)) + 0.0
+    with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):  # as JavaScript rounds
+        exact = decimal.Decimal(float(value))
+        rounded, (mantissa, exponent) = float(format(exact, spec)) + 0.0, f"{exact:.2e}".split("e")
     if spec[-1] == "f" and abs(rounded) < 1e6:
         text = format(rounded, spec)
     elif rounded == 0 or 1e-4 <= abs(rounded) < 1e6:
         text = f"{rounded:.12g}"
     else:
-        mantissa, exponent = f"{value:.2e}".split("e")
         text = f"{float(mantissa):g}e{int(exponent)}"
     return text.replace("-", "−")
 

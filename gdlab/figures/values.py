@@ -30,7 +30,11 @@ class Control:
 
     @property
     def value(self) -> Value:
+        """The value at the current stop, for use in marks. `values` is all of them."""
         return over(self.values, self)
+
+    def nearest(self, value: float) -> int:
+        return int(np.abs(self.values - value).argmin())
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,8 @@ def over(array: ArrayLike, *controls: Control) -> Value:
 
 
 def as_value(numbers: Any) -> Value:
+    if isinstance(numbers, Control):
+        raise TypeError(f"Use {numbers.name}.value, not the control itself.")
     return numbers if isinstance(numbers, Value) else over(numbers)
 
 

@@ -34,19 +34,46 @@ _views_in_cell: dict[str, tuple[int, list["View"]]] = {}
 
 
 class View(anywidget.AnyWidget):
-    """A live figure. `state` holds the stop that each control is at."""
+    """A live figure. `state` holds the stop that each control is at; `move` changes it."""
 
     _esm, _css = saving.PLAYER, saving.PLAYER_STYLE
     _backdrop = traitlets.Unicode().tag(sync=True)
     _frame = traitlets.Dict().tag(sync=True)
+    _moves = traitlets.Dict().tag(sync=True)  # from the player: each control's [value, serial]
+    _heard = traitlets.Int().tag(sync=True)  # the last serial acted on
     state = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, build: Callable[[], Scene], **traits: Any) -> None:
-        self._build = build
+    def __init__(self, build: Callable[[], Scene]) -> None:
+        self._build, self._dragging = build, False
         self._scene: Scene | None = None
         scene = self._draw_backdrop()
         state = {name: control.index for name, control in scene.controls.items()}
-        super().__init__(_frame=packing.frame(scene), state=state | {"dragging": 0}, **traits)
+        super().__init__(_frame=packing.frame(scene), state=state)
+
+    def move(self, **values: float) -> None:
+        """Put controls, by name, at their stops nearest these values."""
+        controls = self.scene.controls
+        if unknown := values.keys() - controls.keys():
+            raise ValueError(f"There is no control {min(unknown)!r}, only {list(controls)}.")
+        self.state = self.state | {name: controls[name].nearest(v) for name, v in values.items()}
+
+    @traitlets.observe("_moves")
+    def _hear_the_player(self, _: Any) -> None:
+        news = {
+            name: value for name, (value, serial) in self._moves.items() if serial > self._heard
+        }
+        with self.hold_sync():
+            self._dragging = news.pop("dragging", self._dragging)
+            self.move(**news)
+            self._heard = max((serial for _, serial in self._moves.values()), default=0)
+
+    @property
+    def model_id(self) -> str:
+        if self.comm is None:  # released, and wanted again
+            self._frame = packing.frame(self.scene)
+            self.layout.open()
+            self.open()
+        return super().model_id
 
     @property
     def scene(self) -> Scene:
@@ -58,6 +85,8 @@ class View(anywidget.AnyWidget):
     def _draw_backdrop(self) -> Scene:
         with house_style():
             self._scene = self._build()
+        if not isinstance(self._scene, Scene):
+            raise TypeError("A figure's function must return its Scene.")
         self._backdrop = packing.backdrop(self._scene)
         return self._scene
 
@@ -69,7 +98,11 @@ class View(anywidget.AnyWidget):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an interactive .html, a .png, .svg or .pdf of the current picture, or a .gif."""
         Path(path).write_bytes(
-            saving.contents(self.scene, self.get_state(), Path(path).suffix.lower())
+            saving.contents(
+                self.scene,
+                self.get_state(["_backdrop", "_frame", "state"]),
+                Path(path).suffix.lower(),
+            )
         )
 
     def _ipython_display_(self) -> None:
@@ -78,10 +111,8 @@ class View(anywidget.AnyWidget):
     def show_within(self, widget: Widget) -> None:
         """Display `widget`, which is or holds this view, and this view's still picture."""
         scene = self.scene
-        self.layout.open()
-        self.open()
         _release_earlier_views(self)
-        bundle, metadata = super()._repr_mimebundle_() or ({}, {})
+        bundle, metadata = anywidget.AnyWidget._repr_mimebundle_(self) or ({}, {})
         live = {WIDGET: bundle[WIDGET] | {"model_id": widget.model_id}}
         display(live, metadata=metadata, raw=True)
         display({"text/html": STILL_NOTE}, raw=True)
@@ -118,6 +149,9 @@ def live(build: Callable[Arguments, Scene]) -> Callable[Arguments, View]:
 
     @functools.wraps(build)
     def show(*args: Arguments.args, **kwargs: Arguments.kwargs) -> View:
-        return View(functools.partial(build, *args, **kwargs))
+        # A released view is rebuilt from these, so later edits must not reach them.
+        in_order: Any = [copy.copy(value) for value in args]
+        by_name: Any = {name: copy.copy(value) for name, value in kwargs.items()}
+        return View(functools.partial(build, *in_order, **by_name))
 
     return show

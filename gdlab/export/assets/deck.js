@@ -11,6 +11,8 @@ const currentSheet = () => Reveal.getCurrentSlide()?.querySelector(".sheet");
 function fit() {
   const sheet = currentSheet();
   if (!sheet) return;
+  // Tab must not reach, and Enter unfold, a solution on another slide.
+  for (const other of document.querySelectorAll(".sheet")) other.inert = other !== sheet;
   const fits = (figureWidth, scale) => {
     sheet.style.setProperty("--figure", `${figureWidth}px`);
     sheet.style.setProperty("--scale", scale);
