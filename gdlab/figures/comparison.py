@@ -12,7 +12,7 @@ from gdlab.problems import LeastSquares
 def compare_paths(problem: LeastSquares, right: Matrix, yours: Matrix) -> bytes:
     """A PNG. Both paths leave the same start; `yours` may run off to huge values or NaN."""
     with house_style():
-        scene = Scene("Two paths over the same contours.", [1, 1], 3.2)
+        scene = Scene("Two paths over the same contours.", [1, 1], 4.4)
         sides = zip(
             scene.panels,
             [yours, right],

@@ -422,12 +422,18 @@ class Player {
 }
 
 function render({ model, el }) {
-  const player = new Player(model, el);
-  model.on("change:_frame change:state change:_moves change:_heard", () => player.draw());
-  return () => {
-    player.playing = null;
-    clearTimeout(player.timer);
+  let player = new Player(model, el);
+  // Jupyter holds on to a removed output, so let go of everything in it.
+  const remove = () => {
+    if (player) player.playing = null;
+    clearTimeout(player?.timer);
+    el.replaceChildren();
+    player = null;
   };
+  model.on("change:_frame change:state change:_moves change:_heard", () =>
+    model.get("_frame").marks ? player?.draw() : remove(),
+  );
+  return remove;
 }
 
 export default { render };

@@ -29,6 +29,15 @@ STILL_NOTE = """<style>
 .jp-OutputArea-child:has(.gdlab, .widget-vbox) + :has(.gdlab-still),
 .jp-OutputArea-child:has(.gdlab, .widget-vbox) + :has(.gdlab-still) + * { display: none !important }
 </style><p class="gdlab-still"><em>A still picture. Run this cell to make it live.</em></p>"""
+# anywidget imports a module for each widget, and a browser never frees a module: share one.
+LOADER = """export default {
+  async render(context) {
+    const source = context.model.get("_player");
+    const url = () => URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    const player = await ((globalThis.gdlabPlayers ??= {})[source] ??= import(url()));
+    return player.default.render(context);
+  },
+};"""
 
 _views_in_cell: dict[str, tuple[int, list["View"]]] = {}
 
@@ -36,7 +45,8 @@ _views_in_cell: dict[str, tuple[int, list["View"]]] = {}
 class View(anywidget.AnyWidget):
     """A live figure. `state` holds the stop that each control is at; `move` changes it."""
 
-    _esm, _css = saving.PLAYER, saving.PLAYER_STYLE
+    _esm, _css = LOADER, saving.PLAYER_STYLE
+    _player = traitlets.Unicode(saving.PLAYER).tag(sync=True)
     _backdrop = traitlets.Unicode().tag(sync=True)
     _frame = traitlets.Dict().tag(sync=True)
     _moves = traitlets.Dict().tag(sync=True)  # from the player: each control's [value, serial]
@@ -70,7 +80,7 @@ class View(anywidget.AnyWidget):
     @property
     def model_id(self) -> str:
         if self.comm is None:  # released, and wanted again
-            self._frame = packing.frame(self.scene)
+            self._frame, self._player = packing.frame(self.scene), saving.PLAYER
             self.layout.open()
             self.open()
         return super().model_id
@@ -124,9 +134,11 @@ class View(anywidget.AnyWidget):
 
     def release(self) -> None:
         """Free the figure's memory here and in the browser. Showing it again rebuilds it."""
+        # JupyterLab keeps a closed widget's last two states, so both are emptied first.
+        self._scene, self._frame, self._backdrop, self._player = None, {}, "", ""
+        self.send_state("_heard")
         self.close()
         self.layout.close()
-        self._scene, self._backdrop, self._frame = None, "", {}
 
 
 def _release_earlier_views(view: View) -> None:

@@ -65,7 +65,7 @@ def run(page, command="notebook:run-all-cells"):
     page.evaluate(
         "c => { probe.input = performance.now(); jupyterapp.commands.execute(c) }", command
     )
-    page.wait_for_selector(SLIDERS)
+    page.locator(SLIDERS).first.wait_for()
     return changes(page, 2000)[-1] / 1000
 
 
@@ -84,6 +84,7 @@ def presses(page, slider, count, quiet):
 def playback(page, figure):
     if not figure.get_by_role("button", name="Play").count():
         return "–"
+    figure.locator(".gdlab-row:has(button) input").press("Home")
     figure.get_by_role("button", name="Play").click()
     page.wait_for_timeout(3000)
     frames = page.evaluate("probe.frames.filter((time) => time > probe.input)")
@@ -137,23 +138,26 @@ def every_figure():
 
 
 def rough_use():
-    yield "after", "kernel, MB", "browser heap, MB"
-    cell = "import gdlab\ngdlab.explore(gdlab.datasets.penguin_valley())"
+    yield "after", "kernel, MB", "browser, MB"
+    plain = "import ipywidgets\nipywidgets.FloatSlider()"
+    explorer = "import gdlab\ngdlab.explore(gdlab.datasets.penguin_valley())"
     with lab.jupyter(windowed=True) as server, lab.chromium() as browser:
-        page = browser.new_page(viewport={"width": 1400, "height": 1000})
-        server.open(page, server.write(cell))
-        tools = page.context.new_cdp_session(page)
 
-        def memory():
+        def memory(page):
+            tools = page.context.new_cdp_session(page)
             tools.send("HeapProfiler.collectGarbage")
             heap = tools.send("Runtime.getHeapUsage")
             kernel = lab.in_kernel(page, "__import__('psutil').Process().memory_info().rss")
-            return kernel / 1e6, (heap["usedSize"] + heap.get("backingStorageSize", 0)) / 1e6
+            return kernel / 1e6, (sum(heap.values()) - heap["totalSize"]) / 1e6
 
-        for runs in range(1, 201):
-            lab.run_all(page)
-            if runs in (1, 50, 100, 200):
-                yield f"{runs} runs of the cell", *memory()
+        for name, cell in {"a plain slider": plain, "the explorer": explorer}.items():
+            page = browser.new_page(viewport={"width": 1400, "height": 1000})
+            server.open(page, server.write(cell))
+            for runs in range(1, 201):
+                lab.run_all(page, 0)
+                page.locator(SLIDERS).first.wait_for()
+                if runs in (50, 100, 200):
+                    yield f"{runs} runs of {name}", *memory(page)
         box = page.locator(".gdlab-pad").bounding_box()
         for seconds in (30, 60):
             page.locator(".gdlab-knob").hover()
@@ -163,4 +167,4 @@ def rough_use():
                 x, y = (box[k] + box["width"] * random.random() for k in "xy")
                 page.mouse.move(x, y, steps=10)
             page.mouse.up()
-            yield f"{seconds} s of dragging", *memory()
+            yield f"{seconds} s of dragging", *memory(page)
