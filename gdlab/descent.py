@@ -121,7 +121,7 @@ class Method:
                 eta /= 2
             raise ValueError(
                 "No η makes f fall steadily from this start. Check the gradient's sign, "
-                "start further inside the domain, or give eta yourself."
+                "or start further inside the domain."
             )
         if not (self.noisy and self.batch_size):
             return problem.eta_safe

@@ -303,6 +303,13 @@ def test_the_rates_follow_the_start_on_a_curve():
     assert words(view, eta=0)[0] == "crawling"
 
 
+def test_a_start_dragged_to_the_edge_of_the_domain_and_past_it():
+    view = gdlab.explore(gdlab.Function(np.sqrt), start=[2], steps=5)
+    for x in (0, -1):
+        view.move(x=x)
+        assert view.start == (0,) and words(view)[0] == "leaves the domain of f"
+
+
 def test_a_figure_keeps_its_own_arguments():
     theta = [5, -1]
     view = figures.fit_by_hand(SEEDLING, theta)

@@ -69,7 +69,8 @@ class Explorer(View):
             and not self._dragging
         ):
             # Unlike a quadratic's, its useful rates depend on where it starts.
-            self._rates = self._stops = rates.stops(self._method, start)
+            with suppress(ValueError):  # on the edge of its domain, none is
+                self._rates = self._stops = rates.stops(self._method, start)
             self._rates_are_for = self.start
         if self.eta not in self._stops:
             self._stops = np.union1d(self._rates, [self.eta])

@@ -81,7 +81,7 @@ def race(problem: LeastSquares, start: ArrayLike | None = None, steps: int = 60)
         "momentum": (PICKED, [Method(problem, "momentum", beta=b) for b in (0.5, 0.9)]),
         "plain": (MODEL, [Method(problem)]),
     }
-    scene.readout("{}:", EXCESS)
+    scene.readout("excess loss")
     for name, (color, methods) in racers.items():
         paths, losses = map(
             np.array, zip(*(way.sweep(etas, first, steps) for way in methods), strict=True)

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 import timeit
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -81,13 +82,22 @@ def calls():
     valley = gdlab.datasets.penguin_valley()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for rows in (1000, 10**5, 10**6):
-            file = folder / "table.csv"
-            pd.DataFrame(np.column_stack(table(rows, 2)), columns=list("aby")).round(4).to_csv(
-                file, index=False
-            )
-            ours, theirs = ms(partial(gdlab.load, file, "y")), ms(partial(pd.read_csv, file))
-            yield f"`load`, {rows:,} rows × 3", ours, "`pandas.read_csv`", theirs
+        file = folder / "table.csv"
+        for rows, kind in [
+            (1000, ""),
+            (10**5, ""),
+            (10**6, ""),
+            (10**6, ", gaps and names"),
+            (10**6, ", a footnote"),
+        ]:
+            frame = pd.DataFrame(np.column_stack(table(rows, 2)), columns=list("aby")).round(4)
+            if "gaps" in kind:
+                frame = frame.assign(a=frame.a.mask(frame.b > 4), name="Adelie")
+            file.write_text(frame.to_csv(index=False) + "Source: a survey\n" * ("note" in kind))
+            ours = ms(partial(gdlab.load, file, "y"), 3)
+            with warnings.catch_warnings(action="ignore"):
+                theirs = ms(partial(pd.read_csv, file), 3)
+            yield f"`load`, {rows:,} rows × 3{kind}", ours, "`pandas.read_csv`", theirs
         page = ms(lambda: gdlab.explore(valley).save(folder / "a.html"))
         size = (folder / "a.html").stat().st_size // 1000
         yield f"`explore`, then `save` .html ({size} kB)", page, "`to_jshtml`", ms(to_jshtml, 1)
