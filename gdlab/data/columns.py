@@ -11,6 +11,7 @@ from gdlab.arrays import Vector
 from gdlab.data.cells import DATE, MISSING, as_number, decimal_marks, key, tidy
 
 _LABEL = re.compile(r"|#|unnamed: 0|(.*[ _])?id|index|row|no\.?|nr\.?|번호|序号|编号")
+_NOT_A_NUMBER = "is not a number. Correct it or empty it"
 _MEASURE = re.compile(r"(x|t|n|age|(time|year|month|week|day|hour|minute|second)s?)\b")
 
 
@@ -57,7 +58,7 @@ def read_column(cells: pd.Series, decimal: str | None) -> Column:
     elif kind(cells) == "date":
         column = _read_dates(cells)
     else:
-        column = _read_numbers(cells, decimal)
+        column = _read_plain_numbers(cells, decimal) or _read_numbers(cells, decimal)
     infinite = np.flatnonzero(np.isinf(column.values))
     if len(infinite):
         column.faults |= dict.fromkeys(infinite.tolist(), "is infinite. Correct it or empty it")
@@ -82,6 +83,19 @@ def _read_dates(cells: pd.Series) -> Column:
     return Column(seconds, faults, "date")
 
 
+def _read_plain_numbers(cells: pd.Series, decimal: str | None) -> Column | None:
+    """The quick way, if all that pandas cannot read is no number in any spelling either."""
+    if decimal != "." or bool in set(map(type, cells.to_numpy(object))):
+        return None
+    values = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan)
+    rest = np.flatnonzero(np.isnan(values) & cells.notna().to_numpy())
+    others = cells.iloc[rest].tolist()
+    if any(map(as_number, others)):
+        return None
+    faulty = [int(i) for i, cell in zip(rest, others, strict=True) if tidy(cell) not in MISSING]
+    return Column(values, dict.fromkeys(faulty, _NOT_A_NUMBER))
+
+
 def _read_numbers(cells: pd.Series, decimal: str | None) -> Column:
     filled = np.flatnonzero(cells.notna().to_numpy()).tolist()
     numbers = {
@@ -95,7 +109,7 @@ def _read_numbers(cells: pd.Series, decimal: str | None) -> Column:
     column = Column(np.full(len(cells), np.nan), unit=max(units, key=units.__getitem__, default=""))
     for i, number in numbers.items():
         if not number:
-            column.faults[i] = "is not a number. Correct it or empty it"
+            column.faults[i] = _NOT_A_NUMBER
         elif number.unit != column.unit:
             column.faults[i] = "is not in the same unit as the rest of its column. Convert it"
         elif len(set(number.readings.values())) > 1 and not mark:
