@@ -9,6 +9,7 @@ import gdlab
 from tests.answers import RIGHT, WRONG
 
 KINDS = {
+    "no_return",
     "scale",
     "sign",
     "broadcast",
@@ -67,7 +68,7 @@ def test_the_set_covers_every_exercise_and_every_kind_of_mistake():
     assert len(WRONG) >= 90
     for answers in (RIGHT, WRONG):
         assert {answer.exercise for answer in answers} == set(cases(0))
-    assert {kind for answer in WRONG for kind in answer.mistakes} == KINDS | {"no_return"}
+    assert {kind for answer in WRONG for kind in answer.mistakes} == KINDS
     assert {answer.mistakes[0] for answer in WRONG if len(answer.mistakes) == 1} == KINDS
 
 

@@ -73,5 +73,5 @@ def test_install_work_and_upgrade(route, tmp_path):
 
     export = subprocess.run(["gdlab", "export", "site"], capture_output=True, text=True, **user)
     assert export.returncode == 1
-    assert 'pip install ".[export]"' in export.stderr
+    assert 'pip install -e ".[export]"' in export.stderr
     assert "Traceback" not in export.stderr
