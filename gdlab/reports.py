@@ -102,7 +102,7 @@ def why_it_diverged(run: Run) -> str:
     if limit:
         times = run.eta / limit
         ratio = f"{number(times, 3)} times" if times < 1e100 else "far above"
-        digits = next(d for d in range(3, 18) if number(run.eta, d) != number(limit, d))
+        digits = next((d for d in range(3, 12) if number(run.eta, d) != number(limit, d)), 12)
         return (
             f"η = {number(run.eta, digits)} is {'just above' if times < 1.01 else ratio} "
             f"the limit {number(limit, 2 if times > 2 else digits)}, so the overshoot "
@@ -123,8 +123,9 @@ def why_it_diverged(run: Run) -> str:
 
 
 def _what_remains(run: Run, problem: LeastSquares) -> str:
-    method, plain_steps = run.method, problem.steps_needed(min(run.eta, problem.eta_safe))
-    if method.noisy and run.steps > plain_steps / 3 and run.losses[-1] <= run.losses.max() / 2:
+    method, has_fallen = run.method, run.losses[-1] <= run.losses.max() / 2
+    plain_eta = min(run.eta, problem.eta_safe)
+    if method.noisy and has_fallen and run.steps > problem.steps_needed(plain_eta) / 3:
         return "Mini-batches keep jittering around it: a smaller η or a larger batch gets closer."
     if run.is_at_the_limit:
         return "η is exactly at the limit, so the path bounces for ever."

@@ -332,3 +332,8 @@ def test_a_converged_run_shows_no_digits_that_are_wrong():
 def test_bad_options_are_explained(options, error, words):
     with pytest.raises(error, match=words):
         descend(**{"problem": THREE} | options)
+
+
+def test_a_rate_a_hair_above_the_limit_is_still_explained():
+    bowl = LeastSquares([-1, 1], [1, 3])  # its limit is 1
+    assert "just above the limit" in repr(descend(bowl, 1 + 2e-12, 5))
