@@ -336,3 +336,9 @@ def test_mistakes_in_a_description_are_named_at_once(mistake, message):
     scene = Scene("", [1])
     with pytest.raises((TypeError, ValueError), match=message):
         mistake(scene, scene.panels[0], scene.slider("eta", "", [1, 2], 1))
+
+
+@pytest.mark.parametrize("name", ["explore", "dial"])
+def test_moving_a_control_that_is_not_there(name):
+    with pytest.raises(ValueError, match="no control 'rate'"):
+        gallery.make(name).move(rate=0.1)

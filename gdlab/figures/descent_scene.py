@@ -54,8 +54,9 @@ def add_descent(
     eta, step = scene.controls["eta"], scene.controls["step"]
     paths, losses = method.sweep(etas, start, len(step.values))
     if not isinstance(problem, LeastSquares):  # finite differences leave crumbs where 0 is meant
-        paths[np.abs(paths) < 1e-14 * np.diff(problem.bounds)[:, 0]] = 0
-        losses = problem.losses(paths)
+        crumbs = np.abs(paths) < 1e-14 * np.diff(problem.bounds)[:, 0]
+        paths[crumbs], moved = 0, crumbs.any(axis=-1)
+        losses[moved] = problem.losses(paths[moved])
     now, after = paths[:, :-1], paths[:, 1:]
     theta = [over(now[..., j], eta, step) for j in range(problem.size)]
     loss = over(losses[:, :-1], eta, step)

@@ -99,13 +99,15 @@ class Explorer(View):
 
     def move(self, **values: float) -> None:
         """Take the player's moves: "x" and "y" are the start, "pair" a line of the menu."""
+        self._refuse_unknown(values)
         start = list(self.start)
         for j, name in zip(self.pair, "xy", strict=False):
             start[j] = values.get(name, start[j])
         with self.hold_trait_notifications():
             self.eta, self.step = values.get("eta", self.eta), int(values.get("step", self.step))
-            with suppress(ValueError):  # outside the domain of f: the handle springs back
-                self.start = self._method.first_point(start)
+            if tuple(start) != self.start:
+                with suppress(ValueError):  # outside the domain of f: the handle springs back
+                    self.start = self._method.first_point(start)
             if "pair" in values:
                 self.pair = self._pairs[int(values["pair"])]
         self._follow_the_traits(None)  # the end of a drag changes no trait

@@ -62,10 +62,13 @@ class View(anywidget.AnyWidget):
 
     def move(self, **values: float) -> None:
         """Put controls, by name, at their stops nearest these values."""
+        self._refuse_unknown(values)
         controls = self.scene.controls
-        if unknown := values.keys() - controls.keys():
-            raise ValueError(f"There is no control {min(unknown)!r}, only {list(controls)}.")
         self.state = self.state | {name: controls[name].nearest(v) for name, v in values.items()}
+
+    def _refuse_unknown(self, values: dict[str, float]) -> None:
+        if unknown := values.keys() - self.state.keys():
+            raise ValueError(f"There is no control {min(unknown)!r}, only {list(self.state)}.")
 
     @traitlets.observe("_moves")
     def _hear_the_player(self, _: Any) -> None:
